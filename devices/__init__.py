@@ -1,0 +1,1 @@
+"""Adapter files, one for each family of devices."""

@@ -1,0 +1,26 @@
+"""Compiles every module that has a .pxd beside it, and ships two top-level folders inside the package."""
+
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, find_packages, setup
+
+DATA_PACKAGES = {"streamhmm.devices": "devices", "streamhmm.systemd": "systemd"}
+
+compiled = [
+    Extension(".".join(types.with_suffix("").parts), [str(source)], extra_compile_args=["-O3", "-g0"])
+    for types in sorted(Path("streamhmm").rglob("*.pxd"))
+    if (source := types.with_suffix(".py")).exists()
+]
+
+setup(
+    packages=[*find_packages(include=["streamhmm*"]), *DATA_PACKAGES],
+    package_dir={"streamhmm": "streamhmm", **DATA_PACKAGES},
+    include_package_data=True,
+    ext_modules=cythonize(
+        compiled,
+        build_dir="build",
+        # The C types come from the .pxd; the annotations are for mypy.
+        compiler_directives={"language_level": 3, "annotation_typing": False},
+    ),
+)

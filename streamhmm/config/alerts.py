@@ -1,0 +1,7 @@
+"""[alerts]: limits and delivery."""
+
+from streamhmm.config.section import Section
+
+
+class AlertsConfig(Section):
+    enabled: bool = True

@@ -1,0 +1,1 @@
+"""Features that ride on the loop, each a Follower."""

@@ -1,0 +1,4 @@
+CREATE TABLE documents (
+    name TEXT PRIMARY KEY,
+    content BLOB NOT NULL
+);
