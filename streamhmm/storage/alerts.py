@@ -1,0 +1,55 @@
+"""Alerts as they were raised and cleared, and the user's snoozes and pauses."""
+
+from math import inf
+
+from streamhmm.care.alerts import Alert, AlertKind, Silence
+from streamhmm.storage.database import Database
+
+
+class Alerts:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def record(self, alert: Alert) -> bool:
+        """Store an alert or its clearing, and say whether that was news."""
+        cursor = self._database.execute(
+            """INSERT INTO alerts VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+               SET cleared = excluded.cleared, outcome = excluded.outcome
+               WHERE cleared IS NULL AND excluded.cleared IS NOT NULL""",
+            alert,
+        )
+        return cursor.rowcount > 0
+
+    def active(self) -> list[Alert]:
+        return self._select("cleared IS NULL")
+
+    def between(self, start: float = -inf, end: float = inf) -> list[Alert]:
+        """Those that were active at some time in the stretch, oldest first."""
+        return self._select("time < ? AND (cleared IS NULL OR cleared >= ?)", end, start)
+
+    def snooze(self, kind: AlertKind | str, now: float, until: float) -> None:
+        """Clear this kind, and raise it again at `until` if it still holds. ValueError for an unknown kind."""
+        self._silence(Silence(now, until, AlertKind(kind)))
+
+    def pause(self, start: float, end: float) -> None:
+        """No alerts about the person in this stretch, and no learning from it."""
+        self._silence(Silence(start, end))
+
+    def resume(self, now: float) -> int:
+        """End every snooze and pause, present or planned, and count them."""
+        with self._database.transaction():
+            planned = self._database.execute("DELETE FROM silences WHERE start >= ?", (now,))
+            present = self._database.execute('UPDATE silences SET "end" = ?1 WHERE "end" > ?1', (now,))
+        return planned.rowcount + present.rowcount
+
+    def silences(self, after: float = -inf) -> list[Silence]:
+        """Those that have not expired by then."""
+        rows = self._database.execute('SELECT * FROM silences WHERE "end" > ? ORDER BY start', (after,))
+        return [Silence(start, end, kind and AlertKind(kind)) for start, end, kind in rows]
+
+    def _silence(self, silence: Silence) -> None:
+        self._database.execute("INSERT INTO silences VALUES (?, ?, ?)", silence)
+
+    def _select(self, condition: str, *values: float) -> list[Alert]:
+        rows = self._database.execute(f"SELECT * FROM alerts WHERE {condition} ORDER BY time", values)
+        return [Alert(time, AlertKind(kind), *rest) for time, kind, *rest in rows]
