@@ -30,7 +30,7 @@ class Host(Protocol):
         """Built on each call, so not for every turn. The one method that any thread may call."""
 
     def publish(self, topic: str, payload: str, *, retain: bool = True) -> None:
-        """Send after this turn commits. Dropped while the broker is away: `connected` is the time to resend."""
+        """Send after this turn commits. Dropped while the broker is away: resend in `connected`."""
 
     def publish_durably(self, topic: str, payload: str) -> None:
         """Queue on disk in this turn's transaction; sent at QoS 1, not retained."""

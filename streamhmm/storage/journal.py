@@ -38,7 +38,8 @@ class Journal:
 
     def append(self, entries: Iterable[Entry]) -> None:
         self._database.executemany(
-            "INSERT INTO journal (time, sensor, value, inverted, received, receipt) VALUES (?, ?, ?, ?, ?, ?)",
+            """INSERT INTO journal (time, sensor, value, inverted, received, receipt)
+               VALUES (?, ?, ?, ?, ?, ?)""",
             entries,
         )
 

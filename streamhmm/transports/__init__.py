@@ -1,0 +1,1 @@
+"""The wires: MQTT, serial ports, systemd and phones."""

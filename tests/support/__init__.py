@@ -1,0 +1,1 @@
+"""Real brokers, ports and daemons for the tests and benchmarks."""
