@@ -1,10 +1,10 @@
 """How a feature joins the daemon's loop."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from streamhmm.config import Config
-from streamhmm.home import Belief, Episode, Reading, Status
+from streamhmm.home import Belief, BuiltIn, Episode, Reading, Status
 from streamhmm.storage.database import Database
 
 
@@ -25,6 +25,10 @@ class Host(Protocol):
     @property
     def activities(self) -> tuple[str, ...]:
         """All that the model in use can report."""
+
+    @property
+    def meanings(self) -> Mapping[str, BuiltIn]:
+        """What those activities mean, where that is known."""
 
     def status(self) -> Status:
         """Built on each call, so not for every turn. The one method that any thread may call."""

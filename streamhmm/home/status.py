@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from streamhmm.home.activities import Belief
+from streamhmm.home.activities import Belief, BuiltIn
 from streamhmm.home.readings import State
 
 
@@ -30,4 +30,5 @@ class Status:
     sources: dict[str, SourceStatus] = field(default_factory=dict)
     sensors: dict[str, SensorStatus] = field(default_factory=dict)
     drops: dict[str, int] = field(default_factory=dict)  # messages, by cause
+    meanings: dict[str, BuiltIn] = field(default_factory=dict)  # of the activities
     retraining: bool = False

@@ -187,7 +187,7 @@ class MqttSource:
     def _on_message(self, _client: Client, _user: None, message: MQTTMessage) -> None:
         if message.qos and self._session:
             self._unacknowledged.append(message.mid)
-        topic, payload = message.topic, message.payload
+        topic, payload = message.topic, bytes(message.payload)
         if topic == self._marker:
             if payload == self._marker_payload().encode():
                 self._backlog_until = None
