@@ -1,0 +1,1 @@
+"""What Home Assistant is shown, and what its controls mean. The daemon does the publishing."""

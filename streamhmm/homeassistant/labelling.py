@@ -1,0 +1,39 @@
+"""How long "what I am doing now" holds. People say when they start, and forget to say when they stop."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from streamhmm.home import HOUR, MINUTE, BuiltIn, Episode
+
+NOT_SET = "(not set)"
+
+# Putting the phone down and getting started is no change of activity.
+_GETTING_STARTED_SECONDS = 2 * MINUTE
+# A label that ends early teaches a little less; one that ends late teaches something false.
+_LONGEST_SECONDS: Mapping[BuiltIn | None, float] = {
+    BuiltIn.TOILETING: 4 * MINUTE,
+    BuiltIn.GROOMING: 5 * MINUTE,
+    BuiltIn.SHOWERING: 10 * MINUTE,
+    BuiltIn.COOKING: 30 * MINUTE,
+    BuiltIn.SLEEPING: 8 * HOUR,
+    BuiltIn.AWAY: 8 * HOUR,
+}
+_LONGEST_OTHER_SECONDS = 2 * HOUR
+
+
+@dataclass
+class OpenLabel:
+    id: int  # of the stored label
+    activity: str
+    meaning: BuiltIn | None
+    start: float
+    stored_end: float
+
+    def latest_end(self, episodes: Iterable[Episode]) -> float:
+        """When the home moved on to something else, or else the longest that the label is trusted."""
+        changes = [
+            episode.start
+            for episode in episodes
+            if episode.activity != self.activity and episode.start > self.start + _GETTING_STARTED_SECONDS
+        ]
+        return min([self.start + _LONGEST_SECONDS.get(self.meaning, _LONGEST_OTHER_SECONDS), *changes])
