@@ -13,5 +13,7 @@ class HomeAssistantConfig(Section):
     @classmethod
     def _check_prefix(cls, prefix: str) -> str:
         if not prefix.isprintable() or not all(prefix.split("/")) or set(prefix) & set("+#"):
-            raise ValueError("it begins a topic, so it needs printable text, no + or #, and no / at either end")
+            raise ValueError(
+                "it begins a topic, so it needs printable text, no + or #, and no / at either end"
+            )
         return prefix

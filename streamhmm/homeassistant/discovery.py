@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from importlib.metadata import version
 from typing import Any
 
-from streamhmm import __version__
 from streamhmm.config import Config
 from streamhmm.homeassistant.labelling import NOT_SET
 from streamhmm.homeassistant.topics import Topics, readable, safe_id
@@ -39,9 +39,8 @@ def discovery_message(
                 "identifiers": [topics.device_id],
                 "name": _title(config.name),
                 "model": "streamhmm",
-                "sw_version": __version__,
             },
-            "origin": {"name": "streamhmm", "sw_version": __version__},
+            "origin": {"name": "streamhmm", "sw_version": version("streamhmm")},
             "availability_topic": config.topic("availability"),
             "qos": 1,
             "components": entities | removals,
@@ -73,7 +72,12 @@ def _steady_entity(topics: Topics, activity: str) -> dict[str, Any]:
 def _activity_entities(topics: Topics, options: Sequence[str]) -> Entities:
     return {
         "activity": _entity(
-            "sensor", "Activity", "home-account", state_topic=topics.activity, device_class="enum", options=options
+            "sensor",
+            "Activity",
+            "home-account",
+            state_topic=topics.activity,
+            device_class="enum",
+            options=options,
         ),
         "confidence": _entity(
             "sensor", "Confidence", "gauge", state_topic=topics.confidence, unit_of_measurement="%"
@@ -91,7 +95,9 @@ def _controls(topics: Topics, choices: Sequence[str]) -> Entities:
             command_topic=topics.set_label,
             options=choices,
         ),
-        "retrain": _entity("button", "Retrain", "school", command_topic=topics.retrain, entity_category="config"),
+        "retrain": _entity(
+            "button", "Retrain", "school", command_topic=topics.retrain, entity_category="config"
+        ),
     }
 
 

@@ -19,6 +19,11 @@ class Labels:
     def remove(self, label_id: int) -> bool:
         return self._database.execute("DELETE FROM labels WHERE id = ?", (label_id,)).rowcount > 0
 
+    def move_end(self, label_id: int, end: float) -> bool:
+        """Say whether the label is still there. It keeps its place under later ones."""
+        query = 'UPDATE labels SET "end" = max(?, start + 1) WHERE id = ?'
+        return self._database.execute(query, (end, label_id)).rowcount > 0
+
     def between(self, start: float = -inf, end: float = inf) -> list[Label]:
         """The labels in force over the stretch: cut to it, in order, and not overlapping."""
         query = """SELECT max(start, :start), min("end", :end), activity FROM labels
