@@ -1,9 +1,43 @@
 """[sensors.*]: what each sensor is, and how to read it."""
 
-from pydantic import NonNegativeFloat, PositiveFloat
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field, NonNegativeFloat, PositiveFloat, model_validator
 
 from streamhmm.config.section import Section
 from streamhmm.home import Kind, Room
+
+
+def as_list(value: Any) -> Any:
+    """Lets one item stand for a list of one."""
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def as_text(value: Any) -> str:
+    """A TOML or JSON scalar as text, so that 1 equals "1" but not true."""
+    if isinstance(value, str):
+        return value.strip()
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, int | float):
+        return str(value).removesuffix(".0")
+    raise ValueError("this should be a word, a number, true or false")
+
+
+Word = Annotated[str, BeforeValidator(as_text)]
+Words = Annotated[tuple[Word, ...], BeforeValidator(as_list)]
+
+
+class AvailabilityConfig(Section):
+    topic: str
+    field: str = ""
+    online: Words = ("online", "true", "1")
+    offline: Words = ("offline", "false", "0")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _accept_bare_topic(cls, value: Any) -> Any:
+        return {"topic": value} if isinstance(value, str) else value
 
 
 class SensorConfig(Section):
@@ -16,8 +50,27 @@ class SensorConfig(Section):
     serial: str | None = None
     adapter: str | None = None
     device: str | None = None
+    base: str | None = None  # where the adapter's topics begin
+    field: str | None = Field(None, min_length=1)  # which of the device's readings, or a JSON path
+    availability: Annotated[tuple[AvailabilityConfig, ...], BeforeValidator(as_list)] = ()
+
+    on: Words | None = Field(None, min_length=1)
+    off: Words | None = None
+    on_above: float | None = None
+    off_below: float | None = None
 
     invert: bool = False
     debounce: NonNegativeFloat = 0  # seconds
     auto_off: PositiveFloat | None = None  # seconds after the last "on"
     expire_after: PositiveFloat | None = None  # seconds without a message until it is unavailable
+
+    @model_validator(mode="after")
+    def _check_threshold(self) -> Self:
+        if self.on_above is None:
+            if self.off_below is not None:
+                raise ValueError("off_below needs on_above")
+        elif self.on is not None or self.off is not None:
+            raise ValueError("give on and off, or on_above and off_below, not both")
+        elif self.off_below is not None and self.off_below > self.on_above:
+            raise ValueError("off_below must not exceed on_above; if low means on, add invert = true")
+        return self
