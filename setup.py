@@ -6,9 +6,16 @@ from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
 
 DATA_PACKAGES = {"streamhmm.devices": "devices", "streamhmm.systemd": "systemd"}
+# Nothing here may depend on the processor that builds it, or change a floating-point result.
+FLAGS = ["-O3", "-g0", "-fno-trapping-math", "-fno-math-errno"]
 
 compiled = [
-    Extension(".".join(types.with_suffix("").parts), [str(source)], extra_compile_args=["-O3", "-g0"])
+    Extension(
+        ".".join(types.with_suffix("").parts),
+        [str(source)],
+        include_dirs=[str(source.parent)],
+        extra_compile_args=FLAGS,
+    )
     for types in sorted(Path("streamhmm").rglob("*.pxd"))
     if (source := types.with_suffix(".py")).exists()
 ]

@@ -1,0 +1,31 @@
+cimport cython
+
+from .pointers cimport INFINITY, dispatched, doubles, integers, lookup
+from .trellis cimport Trellis
+
+@cython.final
+cdef class BestPath:
+    cdef Trellis trellis
+    cdef readonly object path
+    cdef readonly double log_probability
+    cdef readonly Py_ssize_t impossible_step
+    cdef double* log_start
+    cdef double* log_forwards
+    cdef double* log_backwards
+    cdef double* evidence
+    cdef double* scores
+    cdef double* scratch
+    cdef Py_ssize_t* states_at
+
+cdef dispatched _run(BestPath best) noexcept nogil
+@cython.locals(first=Py_ssize_t)
+cdef Py_ssize_t _decode(BestPath best, Py_ssize_t states, Py_ssize_t width, double* scratch) noexcept nogil
+@cython.locals(best=Py_ssize_t)
+cdef Py_ssize_t _best_source(double* scores, double* log_moves, Py_ssize_t states) noexcept nogil
+@cython.locals(best=Py_ssize_t)
+cdef Py_ssize_t best_state(double* scores, Py_ssize_t states) noexcept nogil
+@cython.locals(column=Py_ssize_t)
+cdef void _extend(double* scores, double* matrix, Py_ssize_t states, Py_ssize_t width, double* out) noexcept nogil
+@cython.locals(best=double[32])
+cdef void _extend_columns(double* scores, double* matrix, Py_ssize_t states, Py_ssize_t width,
+                          Py_ssize_t columns, double* out) noexcept nogil

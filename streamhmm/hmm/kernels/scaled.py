@@ -1,0 +1,191 @@
+# cython: infer_types=True, cdivision=True
+"""Forward and backward on plain weights. Fast, and gives up wherever underflow could change the answer."""
+
+from __future__ import annotations
+
+import cython
+import numpy as np
+
+if not cython.compiled:
+    from streamhmm.hmm._arrays import Floats
+    from streamhmm.hmm.kernels.pointers import Doubles, doubles, log, lookup
+    from streamhmm.hmm.kernels.trellis import Trellis
+
+# A vector is rescaled only when its sum leaves this range, which keeps division and log out of most steps.
+LOW, HIGH = 1e-20, 1e10
+# One step that throws the sum beyond these is left to the logarithmic kernels.
+LOWEST, HIGHEST = 1e-100, 1e50
+
+
+class ScaledPasses:
+    def __init__(self, trellis: Trellis, evidence: Floats, table: Floats | None) -> None:
+        dynamics = trellis.dynamics
+        scratch = np.zeros(3 * trellis.width)
+        self._arrays = evidence, table, scratch
+        self.trellis = trellis
+        self.log_likelihood = 0.0
+        # If every move has some weight, every state is refilled at each step and none can be lost.
+        self.dense = dynamics.lightest_move * LOW >= trellis.trusted_floor
+        self.start = doubles(dynamics.start, trellis.states)
+        self.forwards = doubles(dynamics.forwards, trellis.stack_size)
+        self.evidence = doubles(evidence, trellis.evidence_rows * trellis.states)
+        self.table = doubles(table, trellis.length * trellis.states)
+        self.scratch = doubles(scratch, 3 * trellis.width)
+
+    def forward(self) -> bool:
+        """Finds the likelihood, and puts filtered beliefs in the table if there is one. False if it gave up."""
+        with cython.nogil:
+            finished = _run_forward(self)
+        return finished != 0
+
+    def backward(self, flows: Floats | None, row_counts: Floats | None) -> None:
+        """Smooths the table in place. `flows` times the transitions gives the expected moves."""
+        trellis = self.trellis
+        assert self.table, "there is no table to smooth"
+        self.backwards = doubles(trellis.dynamics.backwards, trellis.stack_size)
+        self.flows = doubles(flows, trellis.stack_size)
+        self.row_counts = doubles(row_counts, trellis.evidence_rows * trellis.states)
+        with cython.nogil:
+            _run_backward(self)
+
+
+def _run_forward(passes: ScaledPasses) -> int:
+    return _forward(passes, passes.trellis.states, passes.trellis.width, passes.scratch)
+
+
+def _run_backward(passes: ScaledPasses) -> int:
+    _backward(passes, passes.trellis.states, passes.trellis.width, passes.scratch)
+    return 0
+
+
+def _forward(passes: ScaledPasses, states: int, width: int, scratch: Doubles) -> bool:
+    belief, predicted, previous = scratch, scratch + width, scratch + 2 * width
+    first = 0
+    for sequence in range(passes.trellis.sequences):
+        total = 1.0
+        for step in range(first, first + passes.trellis.lengths[sequence]):
+            weights = passes.evidence + lookup(passes.trellis.rows, step, step) * states
+            if step == first:
+                _scale(passes.start, 1.0, states, predicted)
+            else:
+                matrix = passes.forwards + lookup(passes.trellis.matrices, step, 0) * states * width
+                _multiply(belief, matrix, states, width, predicted)
+                floor = passes.trellis.trusted_floor
+                if not passes.dense and _lost_a_state(
+                    predicted, weights, previous, matrix, states, width, floor
+                ):
+                    return False
+            if not passes.dense:
+                for state in range(states):
+                    previous[state] = min(predicted[state], weights[state])
+            total = _weigh(predicted, weights, states, belief)
+            if not LOW < total < HIGH:
+                if not LOWEST < total < HIGHEST:
+                    return False
+                passes.log_likelihood += log(total)
+                _scale(belief, 1 / total, states, belief)
+                total = 1.0
+            if passes.table:
+                _scale(belief, 1 / total, states, passes.table + step * states)
+        passes.log_likelihood += log(total)
+        first += passes.trellis.lengths[sequence]
+    return True
+
+
+def _backward(passes: ScaledPasses, states: int, width: int, scratch: Doubles) -> None:
+    future, onward, joint = scratch, scratch + width, scratch + 2 * width
+    last = passes.trellis.length - 1
+    for sequence in range(passes.trellis.sequences - 1, -1, -1):
+        for step in range(last, last - passes.trellis.lengths[sequence], -1):
+            belief = passes.table + step * states
+            offset = lookup(passes.trellis.matrices, min(step + 1, last), 0) * states * width
+            if step == last:
+                for state in range(states):
+                    future[state] = 1.0
+            else:
+                _multiply(onward, passes.backwards + offset, states, width, future)
+            total = _weigh(belief, future, states, joint)
+            if passes.flows and step != last:
+                for state in range(states):
+                    if belief[state] > 0:
+                        _add_scaled(
+                            onward, belief[state] * (1 / total), width, passes.flows + offset + state * width
+                        )
+            if not LOW < total < HIGH:
+                _scale(future, 1 / total, states, future)
+            row = lookup(passes.trellis.rows, step, step) * states
+            for state in range(states):
+                # The future of a state that cannot be reached may grow without bound.
+                weighed = future[state] * passes.evidence[row + state]
+                onward[state] = weighed if belief[state] > 0 else 0.0
+            _scale(joint, 1 / total, states, belief)
+            if passes.row_counts:
+                _add_scaled(joint, 1 / total, states, passes.row_counts + row)
+        last -= passes.trellis.lengths[sequence]
+
+
+def _lost_a_state(
+    predicted: Doubles,
+    weights: Doubles,
+    previous: Doubles,
+    matrix: Doubles,
+    states: int,
+    width: int,
+    floor: float,
+) -> bool:
+    """Whether a state is too faint to trust, yet can be reached from one that was possible a step ago."""
+    for state in range(states):
+        if predicted[state] < floor and weights[state] > 0:
+            for source in range(states):
+                if previous[source] > 0 and matrix[source * width + state] > 0:
+                    return True
+    return False
+
+
+def _weigh(values: Doubles, weights: Doubles, states: int, out: Doubles) -> float:
+    total = 0.0
+    for state in range(states):
+        out[state] = values[state] * weights[state]
+        total += out[state]
+    return total
+
+
+def _scale(values: Doubles, factor: float, states: int, out: Doubles) -> None:
+    for state in range(states):
+        out[state] = values[state] * factor
+
+
+def _add_scaled(values: Doubles, factor: float, count: int, out: Doubles) -> None:
+    for at in range(count):
+        out[at] += values[at] * factor
+
+
+def multiply(vector: Doubles, matrix: Doubles, states: int, width: int, out: Doubles) -> int:
+    _multiply(vector, matrix, states, width, out)
+    return 0
+
+
+def _multiply(vector: Doubles, matrix: Doubles, states: int, width: int, out: Doubles) -> None:
+    column = 0
+    while width - column >= 32:
+        _multiply_columns(vector, matrix + column, states, width, 32, out + column)
+        column += 32
+    while width - column >= 12:
+        _multiply_columns(vector, matrix + column, states, width, 12, out + column)
+        column += 12
+    while column < width:
+        _multiply_columns(vector, matrix + column, states, width, 4, out + column)
+        column += 4
+
+
+def _multiply_columns(
+    vector: Doubles, matrix: Doubles, states: int, width: int, columns: int, out: Doubles
+) -> None:
+    sums: Doubles
+    for column in range(columns):
+        sums[column] = vector[0] * matrix[column]
+    for state in range(1, states):
+        for column in range(columns):
+            sums[column] += vector[state] * matrix[state * width + column]
+    for column in range(columns):
+        out[column] = sums[column]

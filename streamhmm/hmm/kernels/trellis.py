@@ -1,0 +1,63 @@
+# cython: infer_types=True
+"""The border between arrays and pointers: nothing crosses it unchecked."""
+
+from __future__ import annotations
+
+import cython
+
+if not cython.compiled:
+    from streamhmm.hmm.dynamics import Dynamics
+    from streamhmm.hmm.kernels.pointers import INFINITY, Integers, doubles, integers
+    from streamhmm.hmm.steps import Steps
+
+
+class Trellis:
+    """Dynamics and steps that are known to fit each other, for the length of one call."""
+
+    def __init__(self, dynamics: Dynamics, steps: Steps) -> None:
+        self.dynamics = dynamics
+        self.steps = steps
+        self.states = dynamics.states
+        self.width = dynamics.width
+        self.trusted_floor = dynamics.trusted_floor
+        self.length = len(steps)
+        self.sequences = len(steps.lengths)
+        self.evidence_rows = len(steps.evidence)
+        matrix_count = len(dynamics.transitions)
+        self.stack_size = matrix_count * self.states * self.width
+        if steps.matrices is None and matrix_count > 1:
+            raise ValueError(f"there are {matrix_count} transition matrices, so the steps need `matrices`")
+        if steps.matrices is not None and len(steps.matrices) != self.length:
+            raise ValueError(f"matrices has {len(steps.matrices)} entries for {self.length} steps")
+        self.lengths = integers(steps.lengths, self.sequences)
+        self.rows = integers(steps.rows, self.length)
+        self.matrices = integers(steps.matrices, self.length)
+        self._check_lengths()
+        self._check_evidence()
+        _check_indices("rows", self.rows, self.length, self.evidence_rows)
+        _check_indices("matrices", self.matrices, self.length, matrix_count)
+
+    def _check_lengths(self) -> None:
+        _check_indices("lengths", self.lengths, self.sequences, self.length + 1)
+        left = self.length
+        for sequence in range(self.sequences):
+            left = max(left - self.lengths[sequence], -1)
+        if left:
+            raise ValueError(f"lengths add up to {self.steps.lengths.sum()}, not to {self.length} steps")
+
+    def _check_evidence(self) -> None:
+        table = self.steps.evidence
+        if table.shape[1] != self.states:
+            raise ValueError(f"evidence has {table.shape[1]} columns for {self.states} states")
+        values = doubles(table, self.evidence_rows * self.states)
+        lowest = -INFINITY if self.steps.logs else 0.0
+        for at in range(self.evidence_rows * self.states):
+            if not lowest <= values[at] < INFINITY:
+                raise ValueError(f"evidence{list(divmod(at, self.states))} is {values[at]}")
+
+
+def _check_indices(name: str, indices: Integers, count: int, limit: int) -> None:
+    if indices:
+        for at in range(count):
+            if not 0 <= indices[at] < limit:
+                raise ValueError(f"{name}[{at}] is {indices[at]}, outside 0 to {limit - 1}")
