@@ -7,6 +7,12 @@ import click
 from streamhmm.config import Config, load_config
 
 FILE = click.Path(dir_okay=False, path_type=Path)
+SERVICE_CONFIG = Path("/etc/streamhmm/home.toml")
+
+
+def _usual_config() -> Path:
+    local = Path("home.toml")
+    return SERVICE_CONFIG if SERVICE_CONFIG.parent.exists() and not local.exists() else local
 
 
 def _load(context: click.Context, _: click.Parameter, path: Path | None) -> Config | None:
@@ -17,9 +23,9 @@ def _load(context: click.Context, _: click.Parameter, path: Path | None) -> Conf
 config_option = click.option(
     "--config",
     type=FILE,
-    default="home.toml",
+    default=_usual_config,
     envvar="STREAMHMM_CONFIG",
-    show_default=True,
+    show_default=f"home.toml, or else {SERVICE_CONFIG}",
     callback=_load,
     help="The home's configuration.",
 )

@@ -23,6 +23,8 @@ def load_toml(path: Path, schema: type[Schema]) -> Schema:
     try:
         document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
         return schema.model_validate(document, context={"folder": path.absolute().parent})
+    except PermissionError:
+        raise UserError(f"{path}: permission denied; the service's files need sudo") from None
     except OSError as error:
         raise UserError(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError:

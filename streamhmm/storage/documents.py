@@ -23,3 +23,6 @@ class Documents:
 
     def remove(self, name: str) -> None:
         self._database.execute("DELETE FROM documents WHERE name = ?", (name,))
+
+    def remove_all(self, prefix: str) -> None:
+        self._database.execute("DELETE FROM documents WHERE instr(name, ?) = 1", (prefix,))

@@ -87,3 +87,7 @@ class Journal:
             Entry(time, self._names.get(sensor, sensor), *rest)
             for time, sensor, *rest in self._database.execute(query, (row_id,))
         ]
+
+    def latest_receipts(self, rows: int) -> set[int]:
+        query = "SELECT receipt FROM journal WHERE received IS NOT NULL ORDER BY id DESC LIMIT ?"
+        return {receipt for (receipt,) in self._database.execute(query, (rows,)) if receipt is not None}

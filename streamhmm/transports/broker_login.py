@@ -12,7 +12,7 @@ from streamhmm.config.sources import MqttConfig
 from streamhmm.errors import UserError
 
 KEEPALIVE_SECONDS = 30
-CREDENTIAL = "mqtt_password"  # as systemd's LoadCredential names it
+CREDENTIAL = "mqtt_password"  # a systemd credential, or a file beside the configuration
 
 
 class BrokerLogin:
@@ -57,10 +57,11 @@ def _password(config: MqttConfig) -> str | None:
     if config.password:
         return config.password.get_secret_value()
     path = config.password_file
-    if path is None and config.username and (folder := os.environ.get("CREDENTIALS_DIRECTORY")):
+    folder = os.environ.get("CREDENTIALS_DIRECTORY") or config.folder
+    if path is None and config.username and folder and Path(folder, CREDENTIAL).exists():
         path = Path(folder, CREDENTIAL)
     try:
-        return path.read_text(encoding="utf-8").rstrip("\r\n") if path else None
+        return path.read_text(encoding="utf-8").rstrip("\r\n") or None if path else None
     except OSError as error:
         raise UserError(f"cannot read the broker's password from {path}: {error.strerror}") from None
     except UnicodeDecodeError:

@@ -62,6 +62,10 @@ class MqttSource:
         """Subscribed, and through any backlog."""
         return self._subscribed and self._backlog_until is None
 
+    def also_subscribe(self, topics: Sequence[str]) -> None:
+        """From the next connection on."""
+        self._topics = list(dict.fromkeys([*self._topics, *topics]))
+
     def fileno(self) -> int | None:
         connection = self._client and self._client.socket()
         return connection.fileno() if connection else None
