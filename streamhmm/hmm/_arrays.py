@@ -54,3 +54,9 @@ def normalised(counts: Floats, fallback: Floats) -> Floats:
     sums = counts.sum(axis=-1, keepdims=True)
     rows: Floats = np.divide(counts, sums, out=np.array(fallback), where=sums > 0)
     return rows
+
+
+def thresholds(distributions: Floats) -> Floats:
+    """Running sums that end at exactly 1, so that a uniform draw never lands on an entry of 0."""
+    sums = distributions.cumsum(axis=-1)
+    return sums / sums[..., -1:]

@@ -67,9 +67,14 @@ class Steps:
 
     def first_steps(self) -> Indices:
         """Where each sequence begins, leaving out empty ones."""
-        return (self.lengths.cumsum() - self.lengths)[self.lengths > 0]
+        firsts: Indices = self.lengths.cumsum() - self.lengths
+        return firsts[self.lengths > 0]
 
     def impossible_at(self, step: int) -> ImpossibleError:
-        ends = self.lengths.cumsum()
-        sequence = int(np.searchsorted(ends, step, side="right"))
-        return ImpossibleError(step - int(ends[sequence] - self.lengths[sequence]), sequence)
+        return ImpossibleError(*locate(step, self.lengths))
+
+
+def locate(step: int, lengths: Indices) -> tuple[int, int]:
+    """A step's position within its own sequence, and that sequence's number."""
+    sequence = int(np.searchsorted(lengths.cumsum(), step, side="right"))
+    return step - int(lengths[:sequence].sum()), sequence
