@@ -3,8 +3,11 @@
 from bisect import bisect_left, bisect_right
 from math import inf
 
+from streamhmm.errors import UserError
 from streamhmm.home import Label
 from streamhmm.storage.database import Database
+
+MAX_ID = 2**63 - 1  # SQLite's
 
 
 class Labels:
@@ -24,17 +27,36 @@ class Labels:
         query = 'UPDATE labels SET "end" = max(?, start + 1) WHERE id = ?'
         return self._database.execute(query, (end, label_id)).rowcount > 0
 
+    def undo(self, label_id: int | None = None) -> tuple[int, Label]:
+        """Remove that label, or the last one given, and return it. What it covered is in force again."""
+        query = "SELECT * FROM labels WHERE id = coalesce(?, (SELECT max(id) FROM labels))"
+        if not (row := self._database.execute(query, (label_id,)).fetchone()):
+            raise UserError(
+                "there is no label to undo" if label_id is None else f"there is no label {label_id}"
+            )
+        self.remove(row[0])
+        return row[0], Label(*row[1:])
+
+    def latest(self, count: int) -> dict[int, Label]:
+        """The last ones given, by id and newest first, each as it was given."""
+        rows = self._database.execute("SELECT * FROM labels ORDER BY id DESC LIMIT ?", (count,))
+        return {label_id: Label(*label) for label_id, *label in rows}
+
+    def activities(self) -> list[str]:
+        return [name for (name,) in self._database.execute("SELECT DISTINCT activity FROM labels ORDER BY 1")]
+
     def between(self, start: float = -inf, end: float = inf) -> list[Label]:
         """The labels in force over the stretch: cut to it, in order, and not overlapping."""
         query = """SELECT max(start, :start), min("end", :end), activity FROM labels
                    WHERE "end" > :start AND start < :end ORDER BY id"""
         in_force: list[Label] = []
         for row in self._database.execute(query, {"start": start, "end": end}):
-            _paint(in_force, Label(*row))
+            paint(in_force, Label(*row))
         return in_force
 
 
-def _paint(labels: list[Label], new: Label) -> None:
+def paint(labels: list[Label], new: Label) -> None:
+    """Lay `new` over labels that are in order and do not overlap, and keep them so."""
     first = bisect_right(labels, new.start, key=lambda label: label.end)
     stop = bisect_left(labels, new.end, key=lambda label: label.start)
     covered = labels[first:stop]

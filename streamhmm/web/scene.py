@@ -1,0 +1,76 @@
+"""What every view works from: the home as it stands at one request."""
+
+import time
+from collections.abc import Iterator
+from datetime import date
+from functools import cached_property
+from typing import Any
+
+from streamhmm.config import Config
+from streamhmm.home import UNKNOWN, BuiltIn, Episode, Label, Status, format_time, local_date
+from streamhmm.labelling import label_over
+from streamhmm.storage.database import Database
+from streamhmm.storage.episodes import Episodes
+from streamhmm.storage.labels import Labels, paint
+
+Json = dict[str, Any]
+
+
+class Scene:
+    def __init__(self, config: Config, database: Database, status: Status, body: bytes) -> None:
+        self.config = config
+        self.database = database
+        self.status = status
+        self.body = body
+        self.zone = config.home.zone
+        self.now = status.belief.time if status.belief and config.clock == "events" else time.time()
+
+    @property
+    def today(self) -> date:
+        return local_date(self.now, self.zone)
+
+    @cached_property
+    def meanings(self) -> dict[str, BuiltIn]:
+        """History can hold built-in names that the user's own have since replaced."""
+        return {**{each.value: each for each in BuiltIn}, **self.status.meanings, **self.config.home.meanings}
+
+    @cached_property
+    def activities(self) -> list[str]:
+        """Those on offer for a label."""
+        names = (*self.status.activities, *self.config.activities, *Labels(self.database).activities())
+        return list(dict.fromkeys(names))
+
+    def stamp(self, seconds: float | None) -> str | None:
+        """The page reads the home's wall clock off these, so the browser's own zone never matters."""
+        return None if seconds is None else format_time(seconds, self.zone)
+
+    def describe(self, episodes: list[Episode], labels: list[Label]) -> list[Json]:
+        return [
+            self.stretch(episode)
+            | {
+                "confidence": round(episode.confidence, 2),
+                "reasons": episode.reasons,
+                "label": label_over(episode, labels),
+            }
+            for episode in episodes
+        ]
+
+    def stretch(self, stretch: Episode | Label) -> Json:
+        return {
+            "start": self.stamp(stretch.start),
+            "end": self.stamp(stretch.end),
+            "activity": stretch.activity,
+        }
+
+    def corrected(self, start: float, end: float) -> list[Label]:
+        """What is known to have happened in the stretch: episodes, overruled by the user's labels."""
+        spans = list(self._recognised(start, end))
+        for label in Labels(self.database).between(start, end):
+            paint(spans, label)
+        return spans
+
+    def _recognised(self, start: float, end: float) -> Iterator[Label]:
+        for episode in Episodes(self.database).between(start, end):
+            span = Label(max(episode.start, start), min(episode.end or self.now, end), episode.activity)
+            if span.activity != UNKNOWN and span.end > span.start:
+                yield span

@@ -1,0 +1,92 @@
+"""Sleep, night-time bathroom visits, meals and time out, day by day."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+from itertools import pairwise
+from typing import NamedTuple
+
+from streamhmm.errors import UserError
+from streamhmm.home import HOUR, BuiltIn, Label, day_bounds
+from streamhmm.web.scene import Json, Scene
+
+MAX_DAYS = 366
+_LEAST_COVERAGE = 0.9  # a day with more than this missing would look like a change in the person
+_LONGEST_WAKING = HOUR  # up for longer, and the night is over
+_BETWEEN_MEALS = HOUR  # cooking and clearing up are one meal
+
+
+def _hours(spans: Sequence[Label], meaning: BuiltIn) -> float:
+    return round(sum(span.end - span.start for span in spans if span.activity == meaning) / HOUR, 2)
+
+
+def _wakings(spans: Sequence[Label]) -> list[Sequence[Label]]:
+    """What was done during each short break in sleep."""
+    asleep = [index for index, span in enumerate(spans) if span.activity == BuiltIn.SLEEPING]
+    return [
+        spans[before + 1 : after]
+        for before, after in pairwise(asleep)
+        if after > before + 1 and spans[after].start - spans[before].end <= _LONGEST_WAKING
+    ]
+
+
+def _bathroom_visits(spans: Sequence[Label]) -> int:
+    return sum(any(span.activity == BuiltIn.TOILETING for span in waking) for waking in _wakings(spans))
+
+
+def _meals(spans: Sequence[Label]) -> int:
+    cooking = [span for span in spans if span.activity == BuiltIn.COOKING]
+    return bool(cooking) + sum(b.start - a.end > _BETWEEN_MEALS for a, b in pairwise(cooking))
+
+
+class _Measure(NamedTuple):
+    needs: BuiltIn
+    overnight: bool  # from the noon before to the day's own noon
+    of: Callable[[Sequence[Label]], float]
+
+
+_MEASURES = {
+    "sleep": _Measure(BuiltIn.SLEEPING, True, lambda spans: _hours(spans, BuiltIn.SLEEPING)),
+    "bathroom": _Measure(BuiltIn.TOILETING, True, _bathroom_visits),
+    "wakings": _Measure(BuiltIn.SLEEPING, True, lambda spans: len(_wakings(spans))),
+    "meals": _Measure(BuiltIn.COOKING, False, _meals),
+    "out": _Measure(BuiltIn.AWAY, False, lambda spans: _hours(spans, BuiltIn.AWAY)),
+}
+
+
+def show(scene: Scene, days: str) -> Json:
+    if not 1 <= int(days) <= MAX_DAYS:
+        raise UserError(f"trends cover 1 to {MAX_DAYS} days")
+    dates = [scene.today - timedelta(back) for back in reversed(range(int(days)))]
+    bounds = [day_bounds(day, scene.zone) for day in dates]
+    meanings = scene.meanings
+    spans = [
+        Label(start, end, meanings.get(activity, BuiltIn.IDLE))
+        for start, end, activity in scene.corrected(bounds[0][0] - 12 * HOUR, scene.now)
+    ]
+    witnessed = {meanings.get(activity) for activity in scene.status.activities}
+    measures = {name: measure for name, measure in _MEASURES.items() if measure.needs in witnessed}
+    if "bathroom" in measures:
+        measures.pop("wakings", None)  # it stands in where no sensor sees the bathroom
+
+    values: dict[str, list[float | None]] = {name: [] for name in measures}
+    for start, end in bounds:
+        day, night = (
+            _cut(spans, start, end, scene.now),
+            _cut(spans, start - 12 * HOUR, end - 12 * HOUR, scene.now),
+        )
+        for name, measure in measures.items():
+            part = night if measure.overnight else day
+            values[name].append(measure.of(part) if part else None)
+    return {"dates": [day.isoformat() for day in dates], "measures": values}
+
+
+def _cut(spans: list[Label], start: float, end: float, now: float) -> list[Label]:
+    """The spans within a stretch; none if it is not over or too little of it is known."""
+    first = bisect_right(spans, start, key=lambda span: span.end)
+    part = spans[first : bisect_left(spans, end, key=lambda span: span.start)]
+    if not part or end > now:
+        return []
+    part[0] = part[0]._replace(start=max(start, part[0].start))
+    part[-1] = part[-1]._replace(end=min(end, part[-1].end))
+    return part if sum(span.end - span.start for span in part) >= _LEAST_COVERAGE * (end - start) else []
