@@ -59,8 +59,8 @@ def _prepare(database: Database, path: Path) -> None:
     if (version := _version(database)) > FORMAT_VERSION:
         raise UserError(f"{path} has format {version}, from a newer streamhmm; upgrade to open it")
     database.execute("PRAGMA synchronous = FULL")
+    database.execute("PRAGMA journal_mode = WAL")  # each time, because a restored backup is not in this mode
     if version == 0:
-        database.execute("PRAGMA journal_mode = WAL")
         with database.transaction():
             if _version(database) == 0:  # another process may have got there first
                 for statement in _schema():

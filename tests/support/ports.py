@@ -1,6 +1,9 @@
 """A pseudo-terminal that can be plugged in and pulled out, behind a fixed name."""
 
+import fcntl
 import os
+import sys
+import termios
 import tty
 
 
@@ -24,3 +27,6 @@ class Pty:
     def write(self, data):
         while data:
             data = data[os.write(self._ends[0], data) :]
+
+    def unread_bytes(self):
+        return int.from_bytes(fcntl.ioctl(self._ends[1], termios.FIONREAD, bytes(4)), sys.byteorder)

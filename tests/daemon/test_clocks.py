@@ -1,0 +1,121 @@
+import json
+from itertools import pairwise
+
+import pytest
+
+from streamhmm.daemon.intake.clocks import ClockRanAheadError
+from streamhmm.home import DAY, HOUR, UNKNOWN
+from streamhmm.storage.documents import Documents
+from streamhmm.storage.upkeep import redate
+from tests.support.rig import START
+
+YEAR = 365 * DAY
+
+
+def assert_gapless(episodes):
+    assert all(first.start < first.end == second.start for first, second in pairwise(episodes))
+
+
+def timed(state, time):
+    return json.dumps({"state": state, "time": time})
+
+
+def test_downtime_is_one_unknown_episode(rig_with):
+    rig = rig_with()
+    rig.wait(HOUR)
+    rig.say("bed", "on")
+    rig.machine.wall += 3 * YEAR
+    rig.start()
+    rig.wait(HOUR)
+    assert rig.rows("bed") == [(HOUR, "on"), (HOUR, "unavailable"), (HOUR + 3 * YEAR, "on")]
+    outages = [episode[:2] for episode in rig.episodes() if episode.activity == UNKNOWN]
+    assert outages == [pytest.approx((START + HOUR, START + HOUR + 3 * YEAR), abs=60)]
+    assert_gapless(rig.episodes())
+
+
+def test_a_step_forward_is_an_outage(rig_with):
+    rig = rig_with()
+    rig.say("bed", "on")
+    rig.wait(60)
+    rig.machine.wall += 5 * HOUR
+    rig.wait(1)
+    assert rig.rows("bed") == [(0, "on"), (60, "unavailable"), (5 * HOUR + 61, "on")]
+
+
+def test_after_a_step_back_time_runs_on_until_the_clocks_meet(rig_with):
+    rig = rig_with()
+    rig.say("fridge", "on")
+    rig.machine.wall -= 600
+    rig.wait(10)
+    rig.say("fridge", "off")
+    rig.wait(HOUR)
+    rig.say("fridge", "on")
+    assert rig.rows("fridge") == [(0, "on"), (5, "off"), (HOUR - 590, "on")]
+
+
+def test_a_stale_clock_at_boot_leaves_the_journal_in_order(rig_with):
+    rig = rig_with()
+    rig.say("fridge", "on")
+    rig.machine.wall -= 30 * YEAR
+    rig.start()
+    rig.wait(20)
+    rig.say("fridge", "off")
+    rig.machine.wall += 30 * YEAR + HOUR
+    rig.wait(1)
+    assert rig.rows("fridge")[-3:] == [(20, "off"), (20, "unavailable"), (HOUR + 21, "off")]
+
+
+def test_what_was_recorded_under_a_clock_years_ahead_is_redated(rig_with):
+    rig = rig_with()
+    rig.wait(HOUR)
+    rig.machine.wall += 9 * YEAR
+    rig.wait(60)
+    rig.say("bed", "on")
+    rig.wait(HOUR)
+    rig.machine.wall -= 9 * YEAR
+    with pytest.raises(ClockRanAheadError) as caught:
+        rig.say("bed", "on")
+    leap = caught.value.leap
+    redate(rig.database, leap.end, caught.value.seconds, leap.start)
+    Documents(rig.database).remove_all("checkpoint/")
+    rig.start()
+    rig.say("fridge", "on")
+    rig.wait(HOUR)
+    assert (HOUR + 60, "on") in rig.rows("bed")
+    assert rig.rows("fridge")[-1] == (2 * HOUR + 60, "on")
+    assert_gapless(rig.episodes())
+    assert rig.episodes()[-1].start <= rig.machine.wall
+
+
+@pytest.mark.parametrize("absurd", ["1970-01-01T00:00:05Z", "2090-01-01T00:00:00Z", "9999-01-01T00:00:00Z"])
+def test_an_absurd_payload_time_does_not_move_the_event_clock(rig_with, absurd):
+    rig = rig_with(top='clock = "events"')
+    rig.say("bed", timed("on", "2025-06-15T15:07:00Z"))
+    rig.say("fridge", timed("on", absurd))
+    rig.say("fridge", timed("off", "2025-06-15T15:07:30Z"))
+    assert rig.rows("fridge") == [(0, "on"), (30, "off")]
+
+
+def test_the_event_clock_follows_two_times_that_agree(rig_with):
+    rig = rig_with(top='clock = "events"')
+    rig.say("bed", timed("on", "2025-06-15T15:07:00Z"))
+    rig.say("fridge", timed("on", "2035-06-15T15:07:00Z"))
+    rig.say("fridge", timed("off", "2035-06-15T15:07:30Z"))
+    assert rig.rows("fridge")[-1] == (3652 * DAY + 30, "off")
+
+
+def test_a_late_payload_takes_effect_now(rig_with):
+    rig = rig_with(top='clock = "events"')
+    rig.say("bed", timed("on", "2025-06-15T15:07:00Z"))
+    rig.say("fridge", timed("on", "2025-06-15T15:06:58Z"))
+    rig.say("door", timed("on", "2025-06-15T12:00:00Z"))
+    assert rig.rows("fridge") == [(0, "on")]
+    assert rig.rows("door") == [(0, "unavailable"), (0, "on")]
+
+
+def test_the_end_of_daylight_saving_is_no_step(rig_with):
+    rig = rig_with(top='clock = "events"')
+    rig.say("fridge", timed("on", "2025-10-26T02:50:00+02:00"))
+    rig.say("fridge", timed("off", "2025-10-26T02:10:00+01:00"))
+    (opened, _), (closed, _) = rig.rows("fridge")
+    assert closed - opened == 1200
