@@ -5,8 +5,7 @@ from collections import defaultdict
 from typing import Any, NamedTuple
 
 from streamhmm.adapters.listener import Listener
-from streamhmm.adapters.payloads import Malformed, Path, find, parse
-from streamhmm.config.sensors import as_text
+from streamhmm.adapters.payloads import Malformed, Path, find, parse, to_text
 from streamhmm.home import Report
 
 
@@ -26,9 +25,9 @@ class Selector(NamedTuple):
     def sender(self, document: Any) -> tuple[str, ...] | None:
         names = []
         for path in self.paths:
-            if type(value := find(document, path)) not in (str, bool, int, float):
+            if (name := to_text(find(document, path))) is None:
                 return None
-            names.append(as_text(value).lower() if self.ignore_case else as_text(value))
+            names.append(name.lower() if self.ignore_case else name)
         return tuple(names)
 
 

@@ -26,7 +26,6 @@ class Decoder:
         self._sensors = config.sensors
         self._files = family_files(config.devices_dir)
         self._load = cache(lambda adapter: load_toml(self._files[adapter], Family))
-        self._families: dict[str, Family] = {}
         self._bindings: dict[str, Binding] = {}
         self._topics: dict[str, Channel] = defaultdict(Channel)
         self._ports: dict[str, Channel] = defaultdict(Channel)
@@ -50,11 +49,11 @@ class Decoder:
     def auto_off(self, sensor: str) -> float | None:
         """Ask after each report: a first message can show that a sensor never says off."""
         settings = self._sensors[sensor]
-        seconds = settings.auto_off or self._families[sensor].auto_off.get(settings.kind)
+        seconds = settings.auto_off or self._bindings[sensor].family.auto_off.get(settings.kind)
         return seconds or (PULSE_SECONDS if self._bindings[sensor].pulses else None)
 
     def expire_after(self, sensor: str) -> float | None:
-        return self._sensors[sensor].expire_after or self._families[sensor].expire_after
+        return self._sensors[sensor].expire_after or self._bindings[sensor].family.expire_after
 
     def mqtt(self, topic: str, payload: bytes) -> list[Report]:
         """Empty if the message says nothing of our sensors; raises Malformed if it should have."""
@@ -68,8 +67,7 @@ class Decoder:
         return _decode([self._ports[port_name]], "", line) if port_name in self._ports else []
 
     def _add(self, name: str, sensor: SensorConfig, config: Config) -> None:
-        family = self._families[name] = self._family_of(sensor)
-        binding = self._bindings[name] = Binding(name, sensor, family, config.home.zone)
+        binding = self._bindings[name] = Binding(name, sensor, self._family_of(sensor), config.home.zone)
         for route in binding.routes:
             if route.topic and config.mqtt is None:
                 raise ValueError("it is read over MQTT, so the file needs an [mqtt] section")

@@ -11,6 +11,8 @@ from streamhmm.config.section import Section
 from streamhmm.config.sensors import SensorConfig, Word, Words, as_list
 from streamhmm.home import Kind
 
+ANY_OTHER = "*"  # among fields, or among values
+
 
 class Flag(Section):
     """A value that is true or false."""
@@ -26,7 +28,6 @@ class StateRule(Flag):
     numbers: Words = ()
     unavailable: Words = ()
     required: bool = False
-    codes: bool = False
     time: str | None = None
 
 
@@ -35,14 +36,17 @@ class AvailabilityRule(Flag):
     off: Words = ("offline",)
     fields: Words = ()
     until_heard: bool = False
+    restates: bool = False
 
 
 class Message(Section):
     topic: Words = ()
-    each: str | None = None
+    each: Words = ()
     match: dict[str, Word] = Field(default_factory=dict)
 
     state: Annotated[tuple[StateRule, ...], BeforeValidator(as_list)] = ()
+    codes: bool = False
+    cached: bool = False
     snapshot: bool | dict[str, Word] = False
     available: AvailabilityRule | None = None
     battery: str | None = None

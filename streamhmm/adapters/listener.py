@@ -3,60 +3,14 @@
 import math
 from dataclasses import dataclass, field
 from typing import Any
-from zoneinfo import ZoneInfo
 
-from streamhmm.adapters.payloads import MISSING, Malformed, Path, find, quote, to_number
-from streamhmm.config.sensors import as_text
-from streamhmm.home import Report, State, parse_time
+from streamhmm.adapters.lookups import Lookup, StateLookup
+from streamhmm.adapters.payloads import MISSING, Malformed, Path, find, quote, to_number, to_text
+from streamhmm.home import Report, State
 
 # Gateways remembered behind one wildcard availability topic; a home has two or three.
 MAX_GATEWAYS = 32
-
-
-@dataclass(slots=True)
-class Lookup:
-    """Where a value stands in a message, and what each of its spellings means."""
-
-    path: Path
-    bare: bool  # the payload may also be the value itself
-    meanings: dict[str, State]  # by lower-case text
-
-    def find(self, document: Any) -> Any:
-        return document if self.bare and type(document) is not dict else find(document, self.path)
-
-    def meaning(self, value: Any) -> State | None:
-        if type(value) in (str, bool, int, float):
-            return self.meanings.get(as_text(value).lower())
-        return None
-
-    def flag(self, document: Any) -> bool | None:
-        state = self.meaning(self.find(document))
-        return None if state is None else state is State.ON
-
-
-@dataclass(slots=True)
-class StateLookup(Lookup):
-    rank: int  # among the fields that the device might have; the lowest that it does have is the reading
-    required: bool
-    on_above: float | None
-    off_below: float | None
-    time: Path | None
-
-    @property
-    def pulses(self) -> bool:
-        return self.on_above is None and State.OFF not in self.meanings.values()
-
-    def state(self, value: Any) -> State | None:
-        """None between the thresholds, where the sensor stays as it was."""
-        if state := self.meaning(value):
-            return state
-        if self.on_above is None:
-            raise Malformed(f"{quote(value)} is not one of {', '.join(self.meanings)}")
-        if (number := to_number(value)) is None:
-            raise Malformed(f"{quote(value)} is not a number")
-        if number > self.on_above:
-            return State.ON
-        return State.OFF if self.off_below is None or number < self.off_below else None
+_LEVELS: dict[State | None, bool] = {State.ON: True, State.OFF: False}
 
 
 @dataclass(slots=True, eq=False)
@@ -65,6 +19,7 @@ class Gate:
 
     lookup: Lookup
     until_heard: bool  # a reading opens it, because its "online" can be missed
+    restates: bool  # the device sends its level when it is back
     online: set[str] = field(default_factory=set)
 
     def is_open_after(self, topic: str, online: bool) -> bool:
@@ -80,47 +35,62 @@ class Memory:
     """What the messages so far have shown of one sensor."""
 
     name: str
-    rank: float = math.inf
+    rank: float = math.inf  # of the best field that it has
     reading: StateLookup | None = None  # the one last used
-    said_unavailable: bool = False
+    state: State | None = None
+    battery_percent: float | None = None
     closed_gates: set[Gate] = field(default_factory=set)
+    snapshot_due: bool = False
 
     @property
     def available(self) -> bool:
-        return not (self.said_unavailable or self.closed_gates)
+        return self.state is not State.UNAVAILABLE and not self.closed_gates
+
+    def hear_gate(self, gate: Gate, is_open: bool) -> None:
+        if is_open:
+            self.closed_gates.discard(gate)
+        else:
+            self.closed_gates.add(gate)
+            self.snapshot_due |= gate.restates
+
+    def hear_state(self, reading: StateLookup, state: State | None) -> None:
+        self.reading, self.state, self.snapshot_due = reading, state, False
+        if self.closed_gates:
+            self.closed_gates = {gate for gate in self.closed_gates if not gate.until_heard}
 
 
 @dataclass(slots=True)
 class Listener:
     memory: Memory
-    zone: ZoneInfo
-    states: list[StateLookup] = field(default_factory=list)  # by rank
-    snapshot: list[tuple[Path, str]] | None = None  # the values that mark one
-    gate: Gate | None = None
-    battery: Path | None = None
-    battery_low: Lookup | None = None
-    heartbeat: bool = False
+    states: list[StateLookup]  # by rank
+    snapshot_marks: dict[Path, str] | None  # the values that mark a snapshot
+    cached: bool  # the level is sent again with every other report
+    gate: Gate | None
+    battery: Path | None
+    battery_low: Lookup | None
+    heartbeat: bool
 
     def read(self, topic: str, document: Any) -> Report | None:
-        on = time = percent = low = None
-        said, snapshot = False, False
+        memory = self.memory
+        percent = None if self.battery is None else _percentage(find(document, self.battery))
+        low = self.battery_low.flag(document) if self.battery_low else None
+        on = available = time = None
+        snapshot = False
+        if self.gate and (online := self.gate.lookup.flag(document)) is not None:
+            memory.hear_gate(self.gate, self.gate.is_open_after(topic, online))
+            available = memory.available
         if found := self._find_state(document):
             lookup, value = found
-            state, time = lookup.state(value), self._read_time(lookup, document)
-            self._remember(lookup, state)
-            said, on = True, None if state is None or state is State.UNAVAILABLE else state is State.ON
-            snapshot = self.snapshot is not None and _holds(document, self.snapshot)
-        if self.gate:
-            said = self._read_gate(self.gate, topic, document) or said
-        if self.battery is not None:
-            percent = to_number(find(document, self.battery))
-            percent = percent if percent is not None and 0 <= percent <= 100 else None
-        if self.battery_low:
-            low = self.battery_low.flag(document)
-        if not (said or self.heartbeat) and percent is None and low is None:
+            state, time = lookup.state(value), lookup.time(document)
+            on = None if self._is_battery_report(state, percent) else _LEVELS.get(state)
+            snapshot = memory.snapshot_due or self._is_marked_snapshot(document)
+            memory.hear_state(lookup, state)
+            available = memory.available
+        if percent is not None:
+            memory.battery_percent = percent
+        elif available is None and low is None and not self.heartbeat:
             return None
-        available = self.memory.available if said else None
-        return Report(self.memory.name, on, available, time, snapshot, percent, low)
+        return Report(memory.name, on, available, time, snapshot, percent, low)
 
     def _find_state(self, document: Any) -> tuple[StateLookup, Any] | None:
         for lookup in self.states:
@@ -136,31 +106,17 @@ class Listener:
                 raise Malformed(f"the message has no {'.'.join(lookup.path)!r}")
         return None
 
-    def _read_time(self, lookup: StateLookup, document: Any) -> float | None:
-        if lookup.time is None or (text := find(document, lookup.time)) is MISSING or text is None:
-            return None
-        try:
-            return parse_time(as_text(text) if type(text) is str else "", self.zone)
-        except ValueError:
-            raise Malformed(f"{quote(text)} is not an ISO 8601 time") from None
+    def _is_battery_report(self, state: State | None, percent: float | None) -> bool:
+        """Its stale "on" would otherwise be taken for new motion once an automatic off has run out."""
+        before = self.memory.battery_percent
+        new_battery = percent is not None and before is not None and percent != before
+        return self.cached and new_battery and state is self.memory.state
 
-    def _remember(self, lookup: StateLookup, state: State | None) -> None:
-        memory = self.memory
-        memory.reading, memory.said_unavailable = lookup, state is State.UNAVAILABLE
-        if memory.closed_gates:
-            memory.closed_gates = {gate for gate in memory.closed_gates if not gate.until_heard}
-
-    def _read_gate(self, gate: Gate, topic: str, document: Any) -> bool:
-        online = gate.lookup.flag(document)
-        if online is None:
-            return False
-        if gate.is_open_after(topic, online):
-            self.memory.closed_gates.discard(gate)
-        else:
-            self.memory.closed_gates.add(gate)
-        return True
+    def _is_marked_snapshot(self, document: Any) -> bool:
+        marks = self.snapshot_marks
+        return marks is not None and all(to_text(find(document, path)) == marks[path] for path in marks)
 
 
-def _holds(document: Any, marks: list[tuple[Path, str]]) -> bool:
-    values = ((find(document, path), text) for path, text in marks)
-    return all(type(value) in (str, bool, int, float) and as_text(value) == text for value, text in values)
+def _percentage(value: Any) -> float | None:
+    number = to_number(value)
+    return number if number is not None and 0 <= number <= 100 else None

@@ -7,6 +7,8 @@ from typing import Any
 
 from pydantic_core import from_json
 
+from streamhmm.config.sensors import as_text
+
 # The largest sensor messages, such as a Shelly's full status, take a few kilobytes.
 MAX_PAYLOAD_BYTES = 65_536
 MISSING = object()  # unlike null, which names a reading that has no value yet
@@ -54,6 +56,10 @@ def find(document: Any, path: Path) -> Any:
         else:
             return MISSING
     return document
+
+
+def to_text(value: Any) -> str | None:
+    return as_text(value) if type(value) in (str, bool, int, float) else None
 
 
 def to_number(value: Any) -> float | None:

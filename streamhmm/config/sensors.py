@@ -52,7 +52,7 @@ class SensorConfig(Section):
     device: str | None = None
     base: str | None = None  # where the adapter's topics begin
     field: str | None = Field(None, min_length=1)  # which of the device's readings, or a JSON path
-    availability: Annotated[tuple[AvailabilityConfig, ...], BeforeValidator(as_list)] = ()
+    availability: Annotated[tuple[AvailabilityConfig, ...], BeforeValidator(as_list)] | None = None
 
     on: Words | None = Field(None, min_length=1)
     off: Words | None = None
