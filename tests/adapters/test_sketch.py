@@ -36,7 +36,9 @@ def test_it_builds_for_an_uno(tmp_path):
     subprocess.run([*build, *strictly, "-c", SKETCH, "-o", "sketch.o"], cwd=tmp_path, check=True)
     sources = [core / name for name in CORE_FILES.split()]
     subprocess.run(
-        [*build, "-w", "-Wl,--gc-sections", "sketch.o", *sources, "-o", "elf"], cwd=tmp_path, check=True
+        [*build, "-w", "-std=gnu++11", "-Wl,--gc-sections", "sketch.o", *sources, "-o", "elf"],
+        cwd=tmp_path,
+        check=True,
     )
     subprocess.run(["avr-objcopy", "-O", "binary", "elf", "flash"], cwd=tmp_path, check=True)
     assert 0 < (tmp_path / "flash").stat().st_size < UNO_FLASH_BYTES
