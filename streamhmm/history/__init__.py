@@ -1,13 +1,18 @@
 """Files of past events and labels: reads the formats people have, and writes our own."""
 
-from streamhmm.history.events import read_events
-from streamhmm.history.labels import read_labels
-from streamhmm.history.options import ReadOptions
+from streamhmm.history.changes import changes_only
+from streamhmm.history.options import DateOrder, Progress, ReadOptions
+from streamhmm.history.reading import History, read_events, read_history, read_labels
 from streamhmm.history.writing import write_episodes, write_events, write_labels, write_rows
 
 __all__ = [
+    "DateOrder",
+    "History",
+    "Progress",
     "ReadOptions",
+    "changes_only",
     "read_events",
+    "read_history",
     "read_labels",
     "write_episodes",
     "write_events",

@@ -1,0 +1,45 @@
+"""Our own CSV of events, and of labels or episodes."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from streamhmm.history.cells import read_state
+from streamhmm.history.formats.format import Format, label_between
+from streamhmm.history.formats.table import Table, find_table
+from streamhmm.history.names import ActivityNames
+from streamhmm.history.source import Source
+from streamhmm.history.spool import Row
+from streamhmm.home import UNKNOWN, Label
+
+_EVENT_COLUMNS = ("time", "timestamp", "datetime", "date_time"), ("sensor",), ("state", "value")
+_LABEL_COLUMNS = ("start", "start_time"), ("end", "end_time"), ("activity", "label")
+
+
+def recognise(source: Source) -> Format | None:
+    if table := find_table(source, _EVENT_COLUMNS):
+        return Format(events=partial(_events, table))
+    if table := find_table(source, _LABEL_COLUMNS):
+        return Format(labels=partial(_labels, table))
+    return None
+
+
+def _events(table: Table, source: Source) -> Iterator[Row]:
+    time, sensor, state = table.columns
+    read_time, read_sensor = source.read_time, source.sensors.read
+    for row in table.rows():
+        try:
+            yield read_time(row[time]), read_sensor(row[sensor]), read_state(row[state])
+        except (ValueError, IndexError) as error:
+            table.reject(row, error)
+
+
+def _labels(table: Table, source: Source) -> Iterator[Label]:
+    start, end, activity = table.columns
+    names = ActivityNames(source.home)
+    for row in table.rows():
+        try:
+            times = source.read_time(row[start]), source.read_time(row[end])
+            if row[activity].strip().lower() != UNKNOWN:  # which is what no label means
+                yield from label_between(source, *times, names.read(row[activity]))
+        except (ValueError, IndexError) as error:
+            table.reject(row, error)

@@ -1,0 +1,24 @@
+"""A home does one thing at a time, but labels may overlap."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+
+from streamhmm.home import Label
+
+
+def without_overlaps(labels: Iterable[Label]) -> list[Label]:
+    """The shorter label wins, as a visit to the toilet does over the night around it."""
+    return painted(sorted(labels, key=lambda label: (label.start - label.end, label)))
+
+
+def painted(labels: Iterable[Label]) -> list[Label]:
+    """In order and not overlapping. Each label covers those given before it."""
+    in_force: list[Label] = []
+    for new in labels:
+        first = bisect_right(in_force, new.start, key=lambda label: label.end)
+        stop = bisect_left(in_force, new.end, key=lambda label: label.start)
+        covered = in_force[first:stop]
+        before = [label._replace(end=new.start) for label in covered[:1] if label.start < new.start]
+        after = [label._replace(start=new.end) for label in covered[-1:] if label.end > new.end]
+        in_force[first:stop] = [*before, new, *after]
+    return in_force

@@ -1,0 +1,109 @@
+"""Adds past events and labels to the state, beside a running daemon, and never the same ones twice."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from streamhmm.home import Home, Label, Reading, State
+from streamhmm.storage.coverage import Coverage
+from streamhmm.storage.database import Database
+from streamhmm.storage.labels import Labels
+from streamhmm.storage.stretches import IS_SEAM, Stretch, Stretches
+
+BATCH_ROWS = 10_000  # the daemon waits while one is written: a fraction of a second on a Pi
+_VALUES = {State.ON: 1, State.OFF: 0, State.UNAVAILABLE: None}
+_PRECISION = 0.001  # of the times that we export
+
+
+@dataclass
+class Tally:
+    added: int = 0
+    known: int = 0  # there already
+    superseded: int = 0  # from times when the daemon heard the sensor itself
+
+
+def import_readings(
+    database: Database,
+    home: Home,
+    readings: Iterator[Reading],
+    show: Callable[[int], None] = lambda done: None,
+) -> Tally:
+    """Each batch leaves the journal whole, so an import that is cut short can simply be run again."""
+    tally = Tally()
+    coverage = Coverage(database, home)
+    stretches = Stretches(database, home, coverage)
+    start = None
+    for batch in _batches(readings):
+        start = batch[0].time if start is None else start
+        stretch = Stretch(start, batch[-1].time, frozenset(reading.sensor for reading in batch))
+        coverage.read_until(stretch.end)
+        with database.transaction():
+            new = _not_in_journal(database, home, batch)
+            rows = [(t, sensor, _VALUES[state]) for t, sensor, state in new if not coverage.covers(sensor, t)]
+            database.executemany("INSERT INTO journal (time, sensor, value) VALUES (?, ?, ?)", rows)
+            if rows or tally.added:
+                stretches.add(stretch)
+        tally.added += len(rows)
+        tally.known += len(batch) - len(new)
+        tally.superseded += len(new) - len(rows)
+        show(tally.added + tally.known + tally.superseded)
+    return tally
+
+
+def _batches(readings: Iterator[Reading]) -> Iterator[list[Reading]]:
+    """Rows of one moment stay together, since equal rows are told apart only by their number."""
+    batch: list[Reading] = []
+    while batch := batch + list(islice(readings, BATCH_ROWS)):
+        following = []
+        for reading in readings:
+            if reading.time - batch[-1].time > _PRECISION:
+                following = [reading]
+                break
+            batch.append(reading)
+        yield batch
+        batch = following
+
+
+def _not_in_journal(database: Database, home: Home, batch: list[Reading]) -> list[Reading]:
+    query = (
+        f"SELECT time, sensor, value != inverted FROM journal WHERE time BETWEEN ? AND ? AND NOT {IS_SEAM}"
+    )
+    names = home.current_names
+    stored = Counter(
+        (_ticks(time), names.get(sensor, sensor), value)
+        for time, sensor, value in database.execute(
+            query, (batch[0].time - _PRECISION, batch[-1].time + _PRECISION)
+        )
+    )
+    if not stored:
+        return batch
+    new = []
+    for reading in batch:
+        if stored.get(key := (_ticks(reading.time), reading.sensor, _VALUES[reading.state])):
+            stored[key] -= 1
+        else:
+            new.append(reading)
+    return new
+
+
+def _ticks(time: float) -> int:
+    return round(round(time, 3) / _PRECISION)
+
+
+def import_labels(database: Database, labels: Sequence[Label]) -> Tally:
+    """A label that was imported before stays as it is, even where the user has since corrected it."""
+    store = Labels(database)
+    ever_given = database.execute('SELECT start, "end", activity FROM labels').fetchall()
+    stored = set(map(_as_exported, ever_given + store.between()))
+    new = [label for label in labels if _as_exported(label) not in stored]
+    for first in range(0, len(new), BATCH_ROWS):
+        with database.transaction():
+            for label in new[first : first + BATCH_ROWS]:
+                store.add(label)
+    return Tally(added=len(new), known=len(labels) - len(new))
+
+
+def _as_exported(label: Label) -> tuple[int, int, str]:
+    start, end, activity = label
+    return _ticks(start), _ticks(end), activity
