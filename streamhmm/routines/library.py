@@ -1,0 +1,112 @@
+"""A home's library of routines: as many kinds of day as its past supports, and today against that past."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date, timedelta
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+import numpy as np
+
+from streamhmm.home import HOUR, MINUTE, Episode, local_date
+from streamhmm.routines.days import HOURS, hourly
+from streamhmm.routines.kinds import Kinds, learn_kinds
+from streamhmm.routines.timeline import MISSING, Floats, Integers
+from streamhmm.routines.wording import describe_difference, describe_kind, name_kinds
+
+MIN_DAYS = 7
+HISTORY_DAYS = 84  # older days belong to another season
+
+_SETTLING_SECONDS = 15 * MINUTE  # an hour is judged once its episodes can no longer change
+_MAX_KINDS = 4
+_MIN_DAYS_OF_A_KIND = 3
+_FOLDS = 5
+# Another kind must explain held-out days better by this many nats a day, beyond a standard error.
+_MIN_GAIN = 0.3
+_TIE_NATS = 0.5
+# An unusual day is stranger than nearly all others, and by several hours' worth more than a typical one.
+_UNUSUAL_SHARE = 0.98
+_UNUSUAL_NATS = 10.0
+
+
+class Today(NamedTuple):
+    kind: str  # such as "weekday out"
+    description: str  # of that kind, with its times
+    probability: float  # of that kind
+    unusualness: float  # the share of past days that were more ordinary over the same hours
+    unusual: bool  # rare enough for an alert
+    reason: str  # what differs most from the kind; empty if nothing does
+
+
+class Routines(NamedTuple):
+    kinds: Kinds
+    past_surprises: Floats  # (day, hour), each under kinds learned without that day
+
+    @property
+    def names(self) -> list[str]:
+        return name_kinds(self.kinds.usual, self.kinds.weekday_counts)
+
+    @property
+    def day_groups(self) -> list[int]:
+        """For Monday to Sunday, the kind that it usually is; or the most common kind if it varies."""
+        counts = self.kinds.weekday_counts
+        regular = counts.max(axis=0) > 0.6 * counts.sum(axis=0) + 0.5
+        groups: list[int] = np.where(regular, counts.argmax(axis=0), 0).tolist()
+        return groups
+
+    def today(self, episodes: Sequence[Episode], meanings: Mapping[str, str], zone: ZoneInfo, now: float) -> Today:
+        today = local_date(now, zone)
+        days = hourly(episodes, meanings, [today], zone, now - _SETTLING_SECONDS)
+        (posterior,), (surprises,) = self.kinds.follow(days, np.array([today.weekday()]))
+        kind, surprise = int(posterior.argmax()), surprises.sum()
+        past = self.past_surprises[:, days[0] != MISSING].sum(axis=1)
+        share = float(np.mean(past < surprise - _TIE_NATS))
+        return Today(
+            self.names[kind],
+            describe_kind(self.kinds.usual[kind]),
+            float(posterior[kind]),
+            share,
+            bool(share >= _UNUSUAL_SHARE and surprise - np.median(past) >= _UNUSUAL_NATS),
+            describe_difference(days[0], self.kinds.usual[kind]),
+        )
+
+
+def review_number(now: float) -> int:
+    """Changes whenever `Routines.today` may: in every zone, hours end and settle on a quarter of an hour."""
+    return int(now // (HOUR / 4))
+
+
+def learn_routines(
+    episodes: Sequence[Episode], meanings: Mapping[str, str], zone: ZoneInfo, now: float
+) -> Routines | None:
+    """From the days before today that are mostly known. None until there are MIN_DAYS of them."""
+    dates: list[date] = [local_date(now, zone) - timedelta(ago) for ago in range(HISTORY_DAYS, 0, -1)]
+    days = hourly(episodes, meanings, dates, zone, now)
+    known = (days != MISSING).sum(axis=1) > HOURS / 2
+    days, weekdays = days[known], np.array([day.weekday() for day in dates])[known]
+    if len(days) < MIN_DAYS:
+        return None
+    best = Routines(learn_kinds(days, weekdays, 1), _held_out_surprises(days, weekdays, 1))
+    for count in range(2, _MAX_KINDS + 1):
+        rival = Routines(learn_kinds(days, weekdays, count), _held_out_surprises(days, weekdays, count))
+        if _is_better(rival, best):
+            best = rival
+    return best
+
+
+def _held_out_surprises(days: Integers, weekdays: Integers, count: int) -> Floats:
+    """An hour lost to an outage is given that hour's mean, so that it makes its day no more ordinary."""
+    surprises = np.empty(days.shape)
+    for fold in range(_FOLDS):
+        held = np.arange(len(days)) % _FOLDS == fold
+        _, surprises[held] = learn_kinds(days[~held], weekdays[~held], count).follow(days[held], weekdays[held])
+    known = days != MISSING
+    return np.where(known, surprises, surprises.sum(axis=0) / known.sum(axis=0).clip(1))
+
+
+def _is_better(rival: Routines, best: Routines) -> bool:
+    gains = (best.past_surprises - rival.past_surprises).sum(axis=1)
+    return bool(
+        gains.mean() - gains.std() / np.sqrt(len(gains)) > _MIN_GAIN
+        and rival.kinds.weekday_counts.sum(axis=1).min() >= _MIN_DAYS_OF_A_KIND
+        and len(set(rival.names)) == len(rival.names)
+    )
