@@ -18,7 +18,7 @@ Entities = dict[str, dict[str, Any]]
 def discovery_message(
     config: Config, activities: Sequence[str], *, reportable: Sequence[str], retired: Iterable[str]
 ) -> str:
-    """Home Assistant ignores an activity that is not `reportable`, and drops the sensors of `retired` ones."""
+    """Home Assistant ignores activities that are not `reportable`, and drops the `retired` ones' sensors."""
     topics = Topics(config)
     entities = (
         _activity_entities(topics, reportable)

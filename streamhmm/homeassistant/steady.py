@@ -30,24 +30,23 @@ class Switch:
     on: bool = False
     doubted_since: float | None = None
 
-    def weigh(self, probability: float, now: float) -> bool:
-        """Say whether it moved."""
+    def weigh(self, probability: float, since: float, now: float) -> None:
+        """Take in the activity's probability over a stretch of time."""
         rule = _RULES.get(self.meaning, _BRIEF)
         if not (probability < rule.off_below if self.on else probability > rule.on_above):
             self.doubted_since = None
-            return False
-        if self.doubted_since is None or self.doubted_since > now:  # a clock can be set back
-            self.doubted_since = now
-        if now - self.doubted_since < (rule.off_after_seconds if self.on else rule.on_after_seconds):
-            return False
-        self.on, self.doubted_since = not self.on, None
-        return True
+            return
+        if self.doubted_since is None or self.doubted_since > since:  # a clock can be set back
+            self.doubted_since = since
+        if now - self.doubted_since >= (rule.off_after_seconds if self.on else rule.on_after_seconds):
+            self.on, self.doubted_since = not self.on, None
 
 
 @dataclass
 class SteadySensors:
     switches: dict[str, Switch] = field(default_factory=dict)  # by activity
-    levels: dict[str, State] = field(default_factory=dict)  # of the sensors that announce an arrival
+    levels: dict[str, State] = field(default_factory=dict)  # by sensor
+    time: float = 0.0  # of the last belief
 
     def adopt(self, activities: Sequence[str], meanings: Mapping[str, BuiltIn]) -> None:
         """Take up a list of activities. One that replaces another of the same meaning carries on from it."""
@@ -63,24 +62,29 @@ class SteadySensors:
 
     def follow(self, home: Home, readings: Sequence[Reading], belief: Belief) -> list[str]:
         """Return the activities whose switches moved. With no sensor available, all hold still."""
-        arrivals = [reading for reading in readings if self._is_arrival(home, reading)]
+        arrived = False
+        since = min(self.time or belief.time, belief.time)
+        self.time = belief.time
+        for time, sensor, state in readings:
+            before, self.levels[sensor] = self.levels.get(sensor, State.OFF), state
+            if state is not before:
+                since = time
+            arrived |= before is State.OFF and state is State.ON and _announces_arrivals(home, sensor)
         moved = []
         for name, switch in self.switches.items():
-            if switch.meaning is BuiltIn.AWAY and arrivals:
+            was_on = switch.on
+            if arrived and switch.meaning is BuiltIn.AWAY:
                 # The filter needs a second sign to be sure, and the hall light cannot wait for one.
-                if switch.on:
-                    moved.append(name)
                 switch.on, switch.doubted_since = False, None
-            elif not belief.posterior:
+            elif belief.posterior:
+                switch.weigh(belief.posterior.get(name, 0.0), since, belief.time)
+            else:
                 switch.doubted_since = None
-            elif switch.weigh(belief.posterior.get(name, 0.0), belief.time):
+            if switch.on != was_on:
                 moved.append(name)
         return moved
 
-    def _is_arrival(self, home: Home, reading: Reading) -> bool:
-        sensor = home.sensors.get(reading.sensor)
-        if sensor is None or sensor.pets or sensor.kind not in (Kind.ENTRANCE, Kind.PRESENCE):
-            return False
-        before = self.levels.get(reading.sensor, State.OFF)
-        self.levels[reading.sensor] = reading.state
-        return before is State.OFF and reading.state is State.ON
+
+def _announces_arrivals(home: Home, name: str) -> bool:
+    sensor = home.sensors.get(name)
+    return sensor is not None and not sensor.pets and sensor.kind in (Kind.ENTRANCE, Kind.PRESENCE)

@@ -2,7 +2,7 @@
 
 from streamhmm.routines.document import Learned, learn_habits
 from streamhmm.routines.forecast import Forecast
-from streamhmm.routines.library import HISTORY_DAYS, Today, review_number
+from streamhmm.routines.library import HISTORY_DAYS, Today, next_review
 from streamhmm.routines.watch import DayWatch
 
-__all__ = ["HISTORY_DAYS", "DayWatch", "Forecast", "Learned", "Today", "learn_habits", "review_number"]
+__all__ = ["HISTORY_DAYS", "DayWatch", "Forecast", "Learned", "Today", "learn_habits", "next_review"]

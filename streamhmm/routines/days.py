@@ -31,11 +31,17 @@ _DOINGS: Mapping[str, Doing] = {BuiltIn.SLEEPING: Doing.ASLEEP, BuiltIn.AWAY: Do
 
 
 def hourly(
-    episodes: Sequence[Episode], meanings: Mapping[str, str], dates: Sequence[date], zone: ZoneInfo, end: float
+    episodes: Sequence[Episode],
+    meanings: Mapping[str, str],
+    dates: Sequence[date],
+    zone: ZoneInfo,
+    end: float,
 ) -> Integers:
-    """(date, hour): what filled most of the hour. MISSING if it is not over by `end`, or is mostly unknown."""
+    """(date, hour): what filled most of it. MISSING if it is not over by `end`, or is mostly unknown."""
     names = {episode.activity for episode in episodes} - {UNKNOWN}
-    timeline = Timeline(episodes, {name: _DOINGS.get(meanings.get(name, name), Doing.UP) for name in names}, end)
+    timeline = Timeline(
+        episodes, {name: _DOINGS.get(meanings.get(name, name), Doing.UP) for name in names}, end
+    )
     starts = np.array(
         [[datetime.combine(day, time(hour), zone).timestamp() for hour in range(HOURS)] for day in dates]
     ).reshape(-1, HOURS)

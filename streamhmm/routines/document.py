@@ -45,7 +45,9 @@ class Learned(NamedTuple):
                 raise ValueError(f"they have format {arrays['version']}")
             routines = forecaster = None
             if "past_surprises" in arrays:
-                routines = Routines(Kinds(*(arrays[name] for name in Kinds._fields)), arrays["past_surprises"])
+                routines = Routines(
+                    Kinds(*(arrays[name] for name in Kinds._fields)), arrays["past_surprises"]
+                )
             if "activities" in arrays:
                 forecaster = Forecaster(*(arrays[name] for name in Forecaster._fields))
             return cls(ZoneInfo(str(arrays["zone"])), dict(arrays["meanings"].tolist()), routines, forecaster)

@@ -1,4 +1,4 @@
-"""What comes next, from what is going on, for how long it has been, the time of day and the day of the week."""
+"""What comes next, from the activity, its age, the time of day and the day of the week."""
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
@@ -44,7 +44,9 @@ class Forecaster(NamedTuple):
         activities: list[str] = self.activities.tolist()
         if belief.posterior.keys() != set(activities):
             return None
-        ages = [belief.time - latest.start if latest and latest.activity == name else 0 for name in activities]
+        ages = [
+            belief.time - latest.start if latest and latest.activity == name else 0 for name in activities
+        ]
         weekday, slot = _clock(belief.time, zone)
         factors = self.by_age[:, np.arange(len(activities)), np.digitize(ages, _AGE_EDGES)]
         given_activity = _normalised(self.by_clock[:, :, self.day_groups[weekday], slot] * factors)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from streamhmm.hmm import CategoricalHMM, ModelLibrary, Pseudocounts
+from streamhmm.hmm import CategoricalHMM, Pseudocounts, Sequences
 from streamhmm.routines.days import HOURS, Doing, one_hot
 from streamhmm.routines.timeline import MISSING, Floats, Integers
 
@@ -15,8 +15,8 @@ _SLIP = 0.04  # the chance that an hour is repeated, and that one is skipped, be
 _PRIOR_SLIP_DAYS = 20.0
 _PRIOR_DOING_DAYS = 0.1  # for each of Doing, in each hour
 _PRIOR_WEEKDAY_DAYS = 0.5
-_SORTING_STARTS = 20
-_SORTING_ROUNDS = 15
+_SORTING_STARTS = 12
+_SORTING_ROUNDS = 10
 
 _START = np.eye(HOURS)[0]
 _TRANSITIONS = _SLIP * np.eye(HOURS) + (1 - 2 * _SLIP) * np.eye(HOURS, k=1) + _SLIP * np.eye(HOURS, k=2)
@@ -31,19 +31,25 @@ class Kinds(NamedTuple):
     usual: Floats  # (kind, hour, Doing): shares by the wall clock, which the states only roughly follow
     weekday_counts: Floats  # (kind, weekday)
 
+    @property
+    def priors(self) -> Floats:
+        """(kind, weekday): its chance before the day begins."""
+        shares = self.weekday_counts.sum(axis=1, keepdims=True) / self.weekday_counts.sum()
+        weights = self.weekday_counts + len(shares) * _PRIOR_WEEKDAY_DAYS * shares
+        priors: Floats = weights / weights.sum(axis=0)
+        return priors
+
     def follow(self, days: Integers, weekdays: Integers) -> tuple[Floats, Floats]:
         """Each day's probability of each kind; and each hour's surprise, given those before it, in nats."""
-        models = [CategoricalHMM(_START, *arrays) for arrays in zip(self.transitions, self.emissions, strict=True)]
-        shares = self.weekday_counts.sum(axis=1) / self.weekday_counts.sum()
-        weights = self.weekday_counts + len(models) * _PRIOR_WEEKDAY_DAYS * shares[:, None]
-        posteriors, surprises = [], []
-        for day, weekday in zip(days, weekdays, strict=True):
-            library = ModelLibrary(models, weights[:, weekday] / weights[:, weekday].sum())
-            so_far = np.array([np.logaddexp.reduce(m.forward(symbols(day)).log_weights, axis=1) for m in models])
-            posteriors.append(library.posterior(so_far[:, -1]))
-            mixed = np.logaddexp.reduce(so_far + np.log(library.weights)[:, None], axis=0)
-            surprises.append(-np.diff(mixed, prepend=0))
-        return np.array(posteriors), np.array(surprises)
+        models = [
+            CategoricalHMM(_START, *arrays) for arrays in zip(self.transitions, self.emissions, strict=True)
+        ]
+        packed = sequences(days)
+        forward = np.array([model.forward(packed).log_weights for model in models])
+        # (kind, day, hour): the log-probability of the kind and the day's hours so far
+        joint = _log_sum(forward, axis=2).reshape(-1, *days.shape) + np.log(self.priors)[:, weekdays, None]
+        so_far = _log_sum(joint, axis=0)
+        return np.exp(joint[..., -1] - so_far[:, -1]).T, -np.diff(so_far, prepend=0)
 
 
 def learn_kinds(days: Integers, weekdays: Integers, count: int) -> Kinds:
@@ -66,11 +72,11 @@ def timetable(days: Integers) -> CategoricalHMM:
 
 def refined(model: CategoricalHMM, days: Integers) -> CategoricalHMM:
     prior = Pseudocounts(transitions=_PRIOR_SLIP_DAYS * _TRANSITIONS, emissions=_PRIOR_DOING_DAYS)
-    return model.fit(map(symbols, days), max_iterations=10, tolerance=0.1, pseudocounts=prior).model
+    return model.fit(sequences(days), max_iterations=10, tolerance=0.1, pseudocounts=prior).model
 
 
-def symbols(day: Integers) -> list[int | None]:
-    return [None if symbol == MISSING else symbol for symbol in day.tolist()]
+def sequences(days: Integers) -> Sequences:
+    return Sequences([None if symbol == MISSING else symbol for symbol in day] for day in days.tolist())
 
 
 def _sort_days(days: Integers, count: int) -> Integers:
@@ -81,7 +87,7 @@ def _sort_days(days: Integers, count: int) -> Integers:
         counts = (marks.T @ membership).transpose(0, 2, 1).reshape(-1, count, HOURS, len(Doing))
         tables = np.log(_shares(counts)).reshape(_SORTING_STARTS, count, -1)
         scores = marks @ tables.transpose(0, 2, 1) + np.log(membership.sum(axis=1, keepdims=True) + 1)
-        totals = np.logaddexp.reduce(scores, axis=2, keepdims=True)
+        totals = _log_sum(scores, axis=2)[..., None]
         membership = np.exp(scores - totals)
     kind_of: Integers = membership[totals.sum(axis=(1, 2)).argmax()].argmax(axis=1)
     return kind_of
@@ -91,3 +97,9 @@ def _shares(counts: Floats | Integers) -> Floats:
     padded = counts + _PRIOR_DOING_DAYS
     shares: Floats = padded / padded.sum(axis=-1, keepdims=True)
     return shares
+
+
+def _log_sum(logs: Floats, axis: int) -> Floats:
+    # A day is 24 hours, none much less likely than 1 in 1,000, so its probability cannot underflow.
+    totals: Floats = np.log(np.exp(logs).sum(axis=axis))
+    return totals

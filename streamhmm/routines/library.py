@@ -1,13 +1,13 @@
 """A home's library of routines: as many kinds of day as its past supports, and today against that past."""
 
 from collections.abc import Mapping, Sequence
-from datetime import date, timedelta
+from datetime import timedelta
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 import numpy as np
 
-from streamhmm.home import HOUR, MINUTE, Episode, local_date
+from streamhmm.home import HOUR, MINUTE, Episode, day_bounds, local_date
 from streamhmm.routines.days import HOURS, hourly
 from streamhmm.routines.kinds import Kinds, learn_kinds
 from streamhmm.routines.timeline import MISSING, Floats, Integers
@@ -23,9 +23,12 @@ _FOLDS = 5
 # Another kind must explain held-out days better by this many nats a day, beyond a standard error.
 _MIN_GAIN = 0.3
 _TIE_NATS = 0.5
-# An unusual day is stranger than nearly all others, and by several hours' worth more than a typical one.
+_RARE_SHARE = 0.2  # of such days of the week, at that hour
+# An unusual day is stranger than nearly all others, far stranger than a typical one, and has rare hours.
 _UNUSUAL_SHARE = 0.98
-_UNUSUAL_NATS = 10.0
+_UNUSUAL_NATS = 8.0
+_UNUSUAL_HOURS = 4
+_MIN_DAYS_TO_JUDGE = 14  # two of each day of the week
 
 
 class Today(NamedTuple):
@@ -34,7 +37,7 @@ class Today(NamedTuple):
     probability: float  # of that kind
     unusualness: float  # the share of past days that were more ordinary over the same hours
     unusual: bool  # rare enough for an alert
-    reason: str  # what differs most from the kind; empty if nothing does
+    reason: str  # what differs most from the usual; empty if nothing does
 
 
 class Routines(NamedTuple):
@@ -53,33 +56,41 @@ class Routines(NamedTuple):
         groups: list[int] = np.where(regular, counts.argmax(axis=0), 0).tolist()
         return groups
 
-    def today(self, episodes: Sequence[Episode], meanings: Mapping[str, str], zone: ZoneInfo, now: float) -> Today:
+    def today(
+        self, episodes: Sequence[Episode], meanings: Mapping[str, str], zone: ZoneInfo, now: float
+    ) -> Today:
         today = local_date(now, zone)
         days = hourly(episodes, meanings, [today], zone, now - _SETTLING_SECONDS)
         (posterior,), (surprises,) = self.kinds.follow(days, np.array([today.weekday()]))
         kind, surprise = int(posterior.argmax()), surprises.sum()
         past = self.past_surprises[:, days[0] != MISSING].sum(axis=1)
         share = float(np.mean(past < surprise - _TIE_NATS))
+        usual = np.tensordot(self.kinds.priors[:, today.weekday()], self.kinds.usual, axes=1)
+        rare = (days[0] != MISSING) & (usual[np.arange(HOURS), days[0]] < _RARE_SHARE)
+        excess = surprise - np.median(past)
+        reason = describe_difference(np.where(rare, days[0], MISSING), usual)
+        is_strange = share >= _UNUSUAL_SHARE and excess >= _UNUSUAL_NATS and rare.sum() >= _UNUSUAL_HOURS
         return Today(
             self.names[kind],
             describe_kind(self.kinds.usual[kind]),
             float(posterior[kind]),
             share,
-            bool(share >= _UNUSUAL_SHARE and surprise - np.median(past) >= _UNUSUAL_NATS),
-            describe_difference(days[0], self.kinds.usual[kind]),
+            bool(is_strange and reason and len(past) >= _MIN_DAYS_TO_JUDGE),
+            reason,
         )
 
 
-def review_number(now: float) -> int:
-    """Changes whenever `Routines.today` may: in every zone, hours end and settle on a quarter of an hour."""
-    return int(now // (HOUR / 4))
+def next_review(now: float, zone: ZoneInfo) -> float:
+    """When `Routines.today` can next change: as another hour settles, or at midnight."""
+    midnight, next_midnight = day_bounds(local_date(now, zone), zone)
+    return min(now + HOUR - (now - midnight - _SETTLING_SECONDS) % HOUR, next_midnight)
 
 
 def learn_routines(
     episodes: Sequence[Episode], meanings: Mapping[str, str], zone: ZoneInfo, now: float
 ) -> Routines | None:
     """From the days before today that are mostly known. None until there are MIN_DAYS of them."""
-    dates: list[date] = [local_date(now, zone) - timedelta(ago) for ago in range(HISTORY_DAYS, 0, -1)]
+    dates = [local_date(now, zone) - timedelta(ago) for ago in range(HISTORY_DAYS, 0, -1)]
     days = hourly(episodes, meanings, dates, zone, now)
     known = (days != MISSING).sum(axis=1) > HOURS / 2
     days, weekdays = days[known], np.array([day.weekday() for day in dates])[known]
@@ -88,8 +99,9 @@ def learn_routines(
     best = Routines(learn_kinds(days, weekdays, 1), _held_out_surprises(days, weekdays, 1))
     for count in range(2, _MAX_KINDS + 1):
         rival = Routines(learn_kinds(days, weekdays, count), _held_out_surprises(days, weekdays, count))
-        if _is_better(rival, best):
-            best = rival
+        if not _is_better(rival, best):
+            break
+        best = rival
     return best
 
 
@@ -98,7 +110,9 @@ def _held_out_surprises(days: Integers, weekdays: Integers, count: int) -> Float
     surprises = np.empty(days.shape)
     for fold in range(_FOLDS):
         held = np.arange(len(days)) % _FOLDS == fold
-        _, surprises[held] = learn_kinds(days[~held], weekdays[~held], count).follow(days[held], weekdays[held])
+        _, surprises[held] = learn_kinds(days[~held], weekdays[~held], count).follow(
+            days[held], weekdays[held]
+        )
     known = days != MISSING
     return np.where(known, surprises, surprises.sum(axis=0) / known.sum(axis=0).clip(1))
 

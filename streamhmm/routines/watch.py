@@ -5,7 +5,7 @@ from math import inf
 from zoneinfo import ZoneInfo
 
 from streamhmm.home import DAY, Episode, day_bounds, local_date
-from streamhmm.routines.library import HISTORY_DAYS, Routines, Today, learn_routines, review_number
+from streamhmm.routines.library import HISTORY_DAYS, Routines, Today, learn_routines, next_review
 
 
 class DayWatch:
@@ -19,7 +19,7 @@ class DayWatch:
         self._routines: Routines | None = None
         self._midnight = -inf
         self._learned_at = -inf
-        self._review: int | None = None
+        self._review_at = -inf
         self._today: Today | None = None
 
     def follow(self, episodes: Iterable[Episode], now: float) -> Today | None:
@@ -27,8 +27,8 @@ class DayWatch:
             self._past[episode.start] = self._recent[episode.start] = episode
         if now >= self._midnight:
             self._begin_day(now)
-        if self._routines and self._review != review_number(now):
-            self._review = review_number(now)
+        if self._routines and now >= self._review_at:
+            self._review_at = next_review(now, self._zone)
             self._today = self._routines.today([*self._recent.values()], self._meanings, self._zone, now)
         return self._today
 
@@ -38,7 +38,7 @@ class DayWatch:
         self._recent = _since(self._recent, start)
         # One more day matters less as they mount up, and learning is what a long replay would wait for.
         known_days = len(self._routines.past_surprises) if self._routines else 0
-        if now - self._learned_at >= known_days * DAY / 10:
+        if now - self._learned_at >= known_days * DAY / 7:
             self._learned_at = now
             self._routines = learn_routines([*self._past.values()], self._meanings, self._zone, now)
             self._today = None

@@ -2,12 +2,8 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from streamhmm.routines.days import Doing, longest_run
-from streamhmm.routines.timeline import MISSING, Floats, Integers
-
-_RARE_SHARE = 0.2
+from streamhmm.routines.timeline import Floats, Integers
 
 
 def name_kinds(usual: Floats, weekday_counts: Floats) -> list[str]:
@@ -17,7 +13,9 @@ def name_kinds(usual: Floats, weekday_counts: Floats) -> list[str]:
     """
     if len(usual) == 1:
         return ["ordinary day"]
-    names = [f"{_calendar(days)} {_whereabouts(hours)}" for hours, days in zip(usual, weekday_counts, strict=True)]
+    names = [
+        f"{_calendar(days)} {_whereabouts(hours)}" for hours, days in zip(usual, weekday_counts, strict=True)
+    ]
     risings = [_rising(hours) for hours in usual]
     distinct = []
     for name, rising in zip(names, risings, strict=True):
@@ -32,15 +30,14 @@ def describe_kind(usual: Floats) -> str:
     return _sentence(", ".join([*parts, f"out {_span(out)}" if out else "mostly at home"]))
 
 
-def describe_difference(day: Integers, usual: Floats) -> str:
-    """The longest stretch that is rare for this kind of day, or nothing."""
-    rare = (day != MISSING) & (usual[np.arange(len(day)), day] < _RARE_SHARE)
-    runs = {doing: longest_run((rare & (day == doing)).tolist()) for doing in Doing}
-    doing, run = max(runs.items(), key=lambda item: len(item[1]))
-    if not run:
-        return ""
-    expected = Doing(usual[run].sum(axis=0).argmax())
-    return _sentence(f"{doing.words} {_span(run)}, when usually {expected.words}")
+def describe_difference(rare_hours: Integers, usual: Floats) -> str:
+    """The longest stretch of each symbol, in order of time. A single hour is not worth telling."""
+    runs = {doing: longest_run((rare_hours == doing).tolist()) for doing in Doing}
+    return " ".join(
+        _sentence(f"{doing.words} {_span(run)}, when usually {Doing(usual[run].sum(axis=0).argmax()).words}")
+        for doing, run in sorted(runs.items(), key=lambda item: item[1].start)
+        if len(run) > 1
+    )
 
 
 def _calendar(counts: Sequence[float]) -> str:

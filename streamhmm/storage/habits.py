@@ -46,5 +46,7 @@ class Habits:
             try:
                 self._learned = Learned.from_bytes(content) if content else None
             except ValueError as error:
-                log.warning("The stored routines cannot be used: %s. The next retraining replaces them", error)
+                log.warning(
+                    "The stored routines cannot be used: %s. The next retraining replaces them", error
+                )
         return self._learned

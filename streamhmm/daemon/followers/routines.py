@@ -6,8 +6,8 @@ from math import inf
 from typing import Any
 
 from streamhmm.daemon.follower import Follower, Host, Turn
-from streamhmm.home import MINUTE, Belief
-from streamhmm.routines import Forecast, Today, review_number
+from streamhmm.home import HOUR, MINUTE, Belief
+from streamhmm.routines import Forecast, Today, next_review
 from streamhmm.storage.habits import Habits
 
 # Home Assistant records each new forecast, so they are rationed.
@@ -22,14 +22,15 @@ class RoutinesFollower(Follower):
         self._host = host
         self._habits = Habits(host.database)
         self._published: dict[str, str] = {}
-        self._review: int | None = None
+        self._review_at = -inf
         self._forecast_time = -inf
         self._forecast_activity = ""
+        self._blind_since: float | None = None
 
     def follow(self, turn: Turn) -> None:
         belief = turn.belief
-        if self._review != review_number(belief.time):
-            self._review = review_number(belief.time)
+        if not 0 < self._review_at - belief.time <= HOUR:  # further off means that the clock was set back
+            self._review_at = next_review(belief.time, self._host.config.home.zone)
             today = self._habits.today(belief.time)
             self._publish("routine", today._asdict() if today else dict.fromkeys(Today._fields))
         if self._is_forecast_due(belief):
@@ -42,12 +43,16 @@ class RoutinesFollower(Follower):
             self._host.publish(topic, payload)
 
     def refresh(self) -> None:
-        self._review, self._forecast_time = None, -inf
+        self._review_at = self._forecast_time = -inf
 
     def _is_forecast_due(self, belief: Belief) -> bool:
-        if not belief.posterior and self._forecast_activity != belief.activity:
-            # The last forecast stands through the moment's outage that comes with each restart.
-            self._forecast_time, self._forecast_activity = belief.time, belief.activity
+        if belief.posterior:
+            self._blind_since = None
+        elif self._blind_since is None:
+            self._blind_since = belief.time
+        # The last forecast stands through the moment's outage that comes with each restart.
+        if self._blind_since is not None and belief.time - self._blind_since < _FORECAST_SECONDS:
+            return False
         changed = belief.activity != self._forecast_activity
         wait = _FORECAST_AFTER_CHANGE_SECONDS if changed else _FORECAST_SECONDS
         return abs(belief.time - self._forecast_time) >= wait
