@@ -16,6 +16,7 @@ from streamhmm.storage.journal import Journal
 from streamhmm.storage.labels import MAX_ID, Labels
 
 _LISTED = 20
+_LAST = -1  # --undo with no number
 
 _log = logging.getLogger(__name__)
 
@@ -27,9 +28,9 @@ _log = logging.getLogger(__name__)
 @click.option("--list", "listing", is_flag=True, help=f"Show the last {_LISTED} labels given.")
 @click.option(
     "--undo",
-    type=click.IntRange(0, MAX_ID),
+    type=click.IntRange(_LAST, MAX_ID),
     is_flag=False,
-    flag_value=0,
+    flag_value=_LAST,
     metavar="[NUMBER]",
     help="Remove that label, or the last one given.",
 )
@@ -55,7 +56,9 @@ def command(
             for label_id, label in reversed(Labels(database).latest(_LISTED).items()):
                 click.echo(_describe(label_id, label, config))
         else:
-            click.echo(f"Removed {_describe(*Labels(database).undo(undo or None), config)}")
+            click.echo(
+                f"Removed {_describe(*Labels(database).undo(None if undo == _LAST else undo), config)}"
+            )
 
 
 def _add(request: LabelRequest, database: Database, config: Config) -> tuple[int, Label]:

@@ -67,7 +67,7 @@ def build_app(config: Config, status: Callable[[], Status]) -> WSGIApplication:
         response.set_cookie(cookie, access.ticket, path="/api/", **options)
         return {}
 
-    app = Bottle(autojson=False)
+    app = Bottle()
     app.default_error_handler = lambda error: _as_json({"error": error.body})
     app.add_hook("before_request", partial(_check_request, access))
     app.add_hook("after_request", _add_headers)

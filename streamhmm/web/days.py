@@ -2,17 +2,17 @@
 
 from calendar import monthrange
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, datetime, time, timedelta
 
 from streamhmm.errors import UserError
-from streamhmm.home import HOUR, MINUTE, Label, day_bounds, local_date
+from streamhmm.home import HOUR, Label, day_bounds, local_date
 from streamhmm.storage.episodes import Episodes
 from streamhmm.storage.journal import Journal
 from streamhmm.storage.labels import Labels
 from streamhmm.web.lanes import trace_lanes
 from streamhmm.web.scene import Json, Scene
 
-_GLANCE_GRAIN = 3 * MINUTE  # a pixel or two; it bounds a month's size however restless the home
+_GLANCE_MINUTES = 3  # a pixel or two; it bounds a month's size however restless the home
 
 
 def show_day(scene: Scene, day: str) -> Json:
@@ -39,25 +39,27 @@ def show_month(scene: Scene, month: str) -> Json:
     days = [first.replace(day=number + 1) for number in range(monthrange(first.year, first.month)[1])]
     return {
         "first_day": _first_day(scene),
-        "days": [
-            glance(scene, day, scene.corrected(*day_bounds(day, scene.zone)))
-            for day in days
-            if day <= scene.today
-        ],
+        "days": [glance(scene, day) for day in days if day <= scene.today],
     }
 
 
-def glance(scene: Scene, day: date, spans: Iterable[Label]) -> Json:
-    """A day as [from, to, activity], in seconds since its midnight."""
-    start, end = day_bounds(day, scene.zone)
-    runs: list[list[float | str]] = []
-    for span in spans:
-        first, last = (round((edge - start) / _GLANCE_GRAIN) * _GLANCE_GRAIN for edge in span[:2])
-        if runs and runs[-1][1:] == [first, span.activity]:
+def glance(scene: Scene, day: date) -> Json:
+    """A day as [from, to, activity] in minutes by the wall clock, so that days line up when clocks change."""
+    midnight = datetime.combine(day, time.min, scene.zone)
+    grain = timedelta(minutes=_GLANCE_MINUTES)
+
+    def minutes(edge: float) -> int:
+        # Two times in one zone are subtracted as the wall clock shows them.
+        return round((datetime.fromtimestamp(edge, scene.zone) - midnight) / grain) * _GLANCE_MINUTES
+
+    runs: list[list[int | str]] = []
+    for start, end, activity in scene.corrected(*day_bounds(day, scene.zone)):
+        first, last = minutes(start), minutes(end)
+        if last > first and runs and runs[-1][1:] == [first, activity]:
             runs[-1][1] = last
         elif last > first:
-            runs.append([first, last, span.activity])
-    return {"date": day.isoformat(), "seconds": end - start, "runs": runs}
+            runs.append([first, last, activity])
+    return {"date": day.isoformat(), "runs": runs}
 
 
 def _totals(spans: Iterable[Label]) -> list[tuple[str, int]]:

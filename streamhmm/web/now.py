@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from streamhmm.care import AlertKind
-from streamhmm.home import DAY, HOUR, Belief, SensorStatus, day_bounds
+from streamhmm.home import DAY, HOUR, Belief, SensorStatus
 from streamhmm.labelling.messages import Message
 from streamhmm.storage.alerts import Alerts
 from streamhmm.storage.episodes import Episodes
@@ -29,7 +29,7 @@ def show(scene: Scene) -> Json:
         "activities": scene.activities,
         "meanings": scene.meanings,
         "belief": status.belief and _belief(scene, status.belief),
-        "today": glance(scene, scene.today, scene.corrected(*day_bounds(scene.today, scene.zone))),
+        "today": glance(scene, scene.today),
         "recent": scene.describe(episodes[::-1], labels),
         "alerts": [
             {"time": scene.stamp(alert.time), "kind": alert.kind, "message": alert.message}

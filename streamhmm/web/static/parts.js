@@ -44,8 +44,7 @@ export function strip(bars, first, last) {
   return svg("svg", { class: "strip", ...attributes }, [...paths].map(([name, d]) => svg("path", { class: name, d })));
 }
 
-export const glance = ({ runs, seconds }) =>
-  strip(runs.map(([from, to, activity]) => [from, to, tone(activity)]), 0, seconds);
+export const glance = ({ runs }) => strip(runs.map(([from, to, activity]) => [from, to, tone(activity)]), 0, 24 * 60);
 
 /** Marks along an axis: `[fraction, text]`. */
 export const axis = (marks) =>

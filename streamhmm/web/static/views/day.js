@@ -13,6 +13,7 @@ export const tab = "Days";
 export const keepsMs = 5000;
 export const source = (date = dateOf(state.now.time)) => `days/${date}`;
 
+const HINT = "Tap one to confirm or correct it, or drag along the timeline to mark a stretch.";
 const PARTS = { "": [0, 24], night: [0, 6], morning: [6, 12], afternoon: [12, 18], evening: [18, 24] };
 
 export function draw(day, _, part = "") {
@@ -35,15 +36,10 @@ export function draw(day, _, part = "") {
     frame("day", pager(longDate(date), "day", date > day.first_day && neighbour(-1), date < dateOf(state.now.time) && neighbour(1))),
     card(
       null,
-      html(
-        "div.toolbar",
-        {},
-        segments("Part of the day", Object.keys(PARTS).map((name) => [title(name || "all"), `#day/${date}/${name}`, name === part])),
-        button(".plain", markLastHour, icon("teach"), "Mark a stretch"),
-      ),
+      segments("Part of the day", Object.keys(PARTS).map((name) => [title(name || "all"), `#day/${date}/${name}`, name === part])),
       html(
         "div.timeline",
-        { class: part && "zoomed" },
+        {},
         lane("", axis(ticks.map((stamp) => [(seconds(stamp) - first) / (last - first), hour(stamp)]))),
         lane("Activity", html("div.marking", marking({ first, last, episodes, stampAt, endOf }), activities(episodes, first, last))),
         day.labels.length > 0 && lane("Your labels", activities(day.labels, first, last), "labels"),
@@ -52,8 +48,13 @@ export function draw(day, _, part = "") {
       legend(day.totals.map(([activity, total]) => [activity, duration(total)])),
     ),
     card(
-      "Episodes",
-      episodes.length ? note("Tap one to confirm or correct it, or drag along the timeline to mark a stretch.") : note("Nothing was recognised in this time."),
+      null,
+      html(
+        "div.toolbar",
+        {},
+        html("div", {}, html("h2", {}, "Episodes"), note(episodes.length ? HINT : "Nothing was recognised in this time.")),
+        button(".plain", markLastHour, icon("teach"), "Mark a stretch"),
+      ),
       html("div.newspaper", {}, episodeList(episodes)),
     ),
   ];

@@ -1,0 +1,52 @@
+import pytest
+from click.testing import CliRunner
+
+from streamhmm.cli import main
+from streamhmm.home import Home
+from streamhmm.storage.journal import Entry, Journal
+from streamhmm.storage.labels import Labels
+
+NOON = 1_774_872_000  # on Monday 2026-03-30, in UTC
+
+
+@pytest.fixture
+def label(tmp_path, database):
+    (tmp_path / "home.toml").write_text('timezone = "UTC"\nclock = "events"')
+    Journal(database, Home(None)).append([Entry(NOON, "bed", True, False, NOON)])
+    return lambda *words: CliRunner().invoke(main, ["label", "--config", str(tmp_path / "home.toml"), *words])
+
+
+def test_labels_are_added_listed_and_undone(label, database):
+    night = "label 1: Sun 2026-03-29 23:00 to Mon 2026-03-30 07:00, sleeping\n"
+    meal = "label 2: Mon 2026-03-30 11:20 to 12:00, cooking\n"
+    assert label("sleeping", "yesterday 11pm", "7am").stdout == f"Added {night}"
+    assert label("Cooking", "40m ago").stdout == f"Added {meal}"
+    assert label("--list").stdout == night + meal
+    assert label("--undo", "1").stdout == f"Removed {night}"
+    assert label("--undo").stdout == f"Removed {meal}"
+    assert Labels(database).between() == []
+    assert "no label to undo" in label("--undo").stderr
+
+
+def test_a_new_name_is_taken_with_a_word_of_doubt(label, caplog):
+    assert label("sleepnig", "11:00").exit_code == 0
+    assert "did you mean 'sleeping'" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        (),
+        ("cooking",),
+        ("cooking", "soon"),
+        ("cooking", "11:00", "--list"),
+        ("--undo", "0"),
+        ("--undo", "9" * 30),
+    ],
+)
+def test_a_mistake_changes_nothing(label, database, words):
+    label("away", "09:00")
+    result = label(*words)
+    assert result.exit_code
+    assert "Error: " in result.stderr
+    assert len(Labels(database).latest(9)) == 1
