@@ -33,11 +33,11 @@ class _Names:
         return self._exact.get(name) or self._loose.get(_loosely(name))
 
     def stranger(self, name: str) -> str:
-        return self.strangers.setdefault(name.casefold(), name)
+        return self.strangers.setdefault(_loosely(name), name)
 
 
 def _loosely(name: str) -> str:
-    return name.casefold().replace(" ", "_").replace("-", "_")
+    return unicodedata.normalize("NFKC", name).casefold().replace(" ", "_").replace("-", "_")
 
 
 class ActivityNames:

@@ -49,7 +49,7 @@ def read_history(path: Path, home: Home, options: ReadOptions = DEFAULTS) -> His
 
 
 def _events(source: Source, found: Format) -> tuple[Iterator[Reading], int]:
-    spool = Spool(found.events(source) if found.events else iter(()))
+    spool = Spool(found.events(source) if found.events else ())
     source.problems.report(any_good=len(spool) > 0)
     source.sensors.report()
     return found.refine_events(spool.readings()), len(spool)

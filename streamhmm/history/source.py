@@ -2,10 +2,10 @@
 
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import TextIO
@@ -20,7 +20,7 @@ from streamhmm.home import Home
 
 HEAD_LINES = 100  # a header has to be among these
 _HEAD_CHARACTERS = 100_000
-_LINES_PER_PROGRESS = 16_384
+_BLOCK_CHARACTERS = 16_384
 
 
 class Source:
@@ -30,32 +30,44 @@ class Source:
         self.home = home
         self.problems = Problems(name, skip_bad_rows=options.skip_bad_rows)
         self.sensors = SensorNames(name, home)
-        self.line = 0  # the number of the last one that `lines` gave
+        self.line = 0  # the number of the one being read
         self._options = options
         self._skipped = 0
         dates = DateReader(options.date_order, self._lines_again)
-        self.read_time = TimeReader(home.zone, dates, options.latest, self.note).read
+        self.times = TimeReader(home.zone, dates, options.latest, self.note)
 
     @cached_property
     def head(self) -> list[str]:
         with self._open() as stream:
             return stream.read(_HEAD_CHARACTERS).split("\n")[:HEAD_LINES]
 
+    def blocks(self, skip: int = 0) -> Iterator[list[str]]:
+        """The lines after the first `skip`, some hundreds at a time. Whoever reads them moves `line` on."""
+        self.line = self._skipped = skip
+        return self._blocks(skip)
+
+    def counted(self, lines: Iterable[str]) -> Iterator[str]:
+        for line in lines:
+            self.line += 1
+            yield line
+
     def lines(self, skip: int = 0) -> Iterator[str]:
-        self._skipped = skip
-        size = self.path.stat().st_size
-        with self._open() as stream, self._options.progress(f"Reading {self.name}", size) as show:
-            for self.line, text in enumerate(islice(stream, skip, None), skip + 1):
-                if not self.line % _LINES_PER_PROGRESS:
-                    show(stream.buffer.tell())
-                yield text
-            show(size)
+        return self.counted(chain.from_iterable(self.blocks(skip)))
 
     def reject(self, cause: object) -> None:
         self.problems.reject(self.line, cause)
 
     def note(self, remark: str) -> None:
         self.problems.note(self.line, remark)
+
+    def _blocks(self, skip: int) -> Iterator[list[str]]:
+        size = self.path.stat().st_size
+        with self._open() as stream, self._options.progress(f"Reading {self.name}", size) as show:
+            for _ in range(skip):
+                stream.readline()
+            while block := stream.readlines(_BLOCK_CHARACTERS):
+                show(stream.buffer.tell())
+                yield block
 
     def _lines_again(self) -> Iterator[str]:
         with self._open() as stream:

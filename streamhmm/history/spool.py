@@ -3,49 +3,53 @@
 import sqlite3
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import chain, count, islice, repeat
 from math import inf
 from operator import le
+from struct import calcsize, pack
 from tempfile import SpooledTemporaryFile
 from typing import Any
+from weakref import finalize
 
 from streamhmm.errors import UserError
 from streamhmm.home import Reading, State
 
 Row = tuple[float, str, State]
-_Columns = tuple[Iterable[float], Iterable[int], Iterable[int]]
+Columns = tuple[Sequence[float], Sequence[str], Sequence[State]]
 
 _CHUNK_ROWS = 512  # few enough to stay in the processor's cache
 _MAX_BYTES_IN_MEMORY = 1 << 20
 _COLUMN_TYPES = "dHH"  # the time, then the sensor and the state as places in a list of words
 
 
+def in_columns(rows: Iterator[tuple[Any, ...]]) -> Iterator[Any]:
+    while chunk := list(islice(rows, _CHUNK_ROWS)):
+        yield tuple(zip(*chunk, strict=True))
+
+
 class Spool:
     """Rows go in and out a column at a time, which keeps the interpreter out of the inner loops."""
 
-    def __init__(self, rows: Iterator[Row]) -> None:
-        self._file = SpooledTemporaryFile(_MAX_BYTES_IN_MEMORY)  # noqa: SIM115  (it lives as long as we do)
-        self._length = 0
+    def __init__(self, chunks: Iterable[Columns]) -> None:
+        self._file = SpooledTemporaryFile(_MAX_BYTES_IN_MEMORY)  # noqa: SIM115
+        finalize(self, self._file.close)
+        self._lengths = array("I")
         self._in_order = True
         places: dict[str, int] = defaultdict(count().__next__)
         previous = -inf
-        while chunk := list(islice(rows, _CHUNK_ROWS)):
-            times, sensors, states = zip(*chunk, strict=True)
+        for times, sensors, states in chunks:
             self._in_order = self._in_order and all(map(le, (previous, *times), times))
             previous = times[-1]
-            self._length += len(times)
-            columns = times, map(places.__getitem__, sensors), map(places.__getitem__, states)
+            self._lengths.append(len(times))
+            columns = times, list(map(places.__getitem__, sensors)), list(map(places.__getitem__, states))
             for code, column in zip(_COLUMN_TYPES, columns, strict=True):
-                self._file.write(array(code, column))
+                self._file.write(pack(f"{len(times)}{code}", *column))
         self._words = list(places)
 
     def __len__(self) -> int:
-        return self._length
-
-    def __del__(self) -> None:
-        self._file.close()
+        return sum(self._lengths)
 
     def readings(self) -> Iterator[Reading]:
         """Once only. Rows with equal times keep their order."""
@@ -55,26 +59,19 @@ class Spool:
             zip(times, map(word, sensors), map(word, states), strict=True)
             for times, sensors, states in chunks
         )
-        return map(tuple.__new__, repeat(Reading), rows)  # three times as fast as calling Reading
+        return map(tuple.__new__, repeat(Reading), rows)  # much faster than calling Reading
 
-    def _chunks(self) -> Iterator[_Columns]:
+    def _chunks(self) -> Iterator[list[Sequence[Any]]]:
         self._file.seek(0)
-        for done in range(0, self._length, _CHUNK_ROWS):
-            times, sensors, states = (self._column(code, self._length - done) for code in _COLUMN_TYPES)
-            yield times, sensors, states
+        for length in self._lengths:
+            yield [array(code, self._file.read(length * calcsize(code))) for code in _COLUMN_TYPES]
 
-    def _column(self, code: str, remaining: int) -> Iterable[Any]:
-        return array(code, self._file.read(min(remaining, _CHUNK_ROWS) * array(code).itemsize))
-
-    def _sorted_chunks(self) -> Iterator[_Columns]:
+    def _sorted_chunks(self) -> Iterator[list[Sequence[Any]]]:
         try:
             with closing(sqlite3.connect("")) as scratch:  # a private file that vanishes by itself
                 scratch.execute("CREATE TABLE rows (time REAL, sensor, state)")
                 for columns in self._chunks():
                     scratch.executemany("INSERT INTO rows VALUES (?, ?, ?)", zip(*columns, strict=True))
-                cursor = scratch.execute("SELECT * FROM rows ORDER BY time, rowid")
-                while chunk := cursor.fetchmany(_CHUNK_ROWS):
-                    times, sensors, states = zip(*chunk, strict=True)
-                    yield times, sensors, states
+                yield from in_columns(scratch.execute("SELECT * FROM rows ORDER BY time, rowid"))
         except sqlite3.OperationalError as error:
             raise UserError(f"cannot sort the rows ({error}); point TMPDIR at a folder with room") from None

@@ -2,9 +2,11 @@
 
 from bisect import bisect_left
 from collections.abc import Callable
-from datetime import datetime, timedelta
-from functools import lru_cache
+from datetime import UTC, datetime, timedelta
+from functools import cache, lru_cache
+from itertools import repeat
 from math import floor, inf
+from operator import sub
 from zoneinfo import ZoneInfo
 
 from streamhmm.history.dates import DateReader
@@ -25,7 +27,7 @@ class TimeReader:
         self._midnight = lru_cache(maxsize=4096)(dates.midnight)
         self._latest = min(latest, _END)
         self._note = note
-        self._offsets: dict[float, float | None] = {}  # by wall-clock day; None on a day when it changes
+        self._steady_offset = cache(self._find_steady_offset)
         self._previous = -inf
 
     def read(self, text: str) -> float:
@@ -41,6 +43,26 @@ class TimeReader:
         self._previous = time
         return time
 
+    def read_plain(self, texts: list[str]) -> list[float]:
+        """As `read`, and far faster, but raises ValueError unless all are ISO 8601 and unremarkable."""
+        moments = list(map(_from_iso, texts))
+        start = _EPOCH.replace(tzinfo=UTC) if moments[0].tzinfo else _EPOCH
+        try:
+            times = list(map(timedelta.total_seconds, map(sub, moments, repeat(start))))
+        except TypeError:
+            raise ValueError("only some have an offset") from None
+        earliest, latest = min(times), max(times)
+        if not start.tzinfo:
+            days = range(int(earliest // DAY), int(latest // DAY) + 1)
+            offsets = set(map(self._steady_offset, days)) if len(days) <= len(texts) else {None}
+            if (offset := offsets.pop()) is None or offsets:
+                raise ValueError("the clocks may change")
+            times = list(map(sub, times, repeat(offset)))
+        if earliest < DAY or latest > self._latest - DAY or texts[0][4] != "-":
+            raise ValueError("they may not be times at all")
+        self._previous = times[-1]
+        return times
+
     def _respell(self, text: str) -> datetime:
         try:
             return parse_spelling(text, self._midnight)
@@ -49,14 +71,11 @@ class TimeReader:
 
     def _from_wall_clock(self, moment: datetime) -> float:
         wall = (moment - _EPOCH).total_seconds()
-        day = wall // DAY
-        try:
-            offset = self._offsets[day]
-        except KeyError:
-            offset = self._offsets[day] = self._steady_offset(day)
+        offset = self._steady_offset(int(wall // DAY))
         return self._on_day_of_change(moment) if offset is None else wall - offset
 
-    def _steady_offset(self, day: float) -> float | None:
+    def _find_steady_offset(self, day: int) -> float | None:
+        """The offset from UTC on a day, counted from 1970; None if it changes around then."""
         if not 0 <= day * DAY <= _END:
             return 0  # refused anyway
         before, after = (self._zone.utcoffset(_EPOCH + timedelta(days=day + shift)) for shift in (-1, 2))

@@ -3,17 +3,18 @@
 import csv
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from io import TextIOWrapper
 from typing import TextIO
 from zoneinfo import ZoneInfo
 
 from streamhmm.history.cells import guard
-from streamhmm.home import Episode, Label, Reading, format_time
+from streamhmm.home import MINUTE, Episode, Label, Reading, format_time
 
 _guard = lru_cache(maxsize=1024)(guard)
 
 
 def write_events(stream: TextIO, readings: Iterable[Reading], zone: ZoneInfo) -> None:
-    rows = ((format_time(time, zone), _guard(sensor), state) for time, sensor, state in readings)
+    rows = ((_time(time, zone), _guard(sensor), state) for time, sensor, state in readings)
     _write(stream, ("time", "sensor", "state"), rows)
 
 
@@ -35,12 +36,28 @@ def write_rows(
     def cell(value: float | str | None) -> str:
         if value is None:
             return ""
-        return _guard(value) if isinstance(value, str) else format_time(value, zone)
+        return _guard(value) if isinstance(value, str) else _time(value, zone)
 
     _write(stream, header, (map(cell, row) for row in rows))
 
 
+def _time(time: float, zone: ZoneInfo) -> str:
+    """As format_time, but most of the work is shared by the rows of one minute."""
+    minute, milliseconds = divmod(round(time * 1000), 60_000)
+    clock, offset = _minute(minute, zone)
+    seconds, fraction = divmod(milliseconds, 1000)
+    return f"{clock}{seconds:02}.{fraction:03}{offset}" if fraction else f"{clock}{seconds:02}{offset}"
+
+
+@lru_cache(maxsize=2)
+def _minute(minute: int, zone: ZoneInfo) -> tuple[str, str]:
+    text = format_time(minute * MINUTE, zone)
+    return text[:17], text[19:]
+
+
 def _write(stream: TextIO, header: Sequence[str], rows: Iterable[Iterable[str]]) -> None:
+    if isinstance(stream, TextIOWrapper):
+        stream.reconfigure(encoding="utf-8")  # as we read it, whatever the locale
     writer = csv.writer(stream, lineterminator="\n")
     writer.writerow(header)
     writer.writerows(rows)

@@ -40,7 +40,7 @@ def import_readings(
         coverage.read_until(stretch.end)
         with database.transaction():
             new = _not_in_journal(database, home, batch)
-            rows = [(t, sensor, _VALUES[state]) for t, sensor, state in new if not coverage.covers(sensor, t)]
+            rows = [(time, sensor, _VALUES[state]) for time, sensor, state in coverage.unheard(new)]
             database.executemany("INSERT INTO journal (time, sensor, value) VALUES (?, ?, ?)", rows)
             if rows or tally.added:
                 stretches.add(stretch)
@@ -88,7 +88,7 @@ def _not_in_journal(database: Database, home: Home, batch: list[Reading]) -> lis
 
 
 def _ticks(time: float) -> int:
-    return round(round(time, 3) / _PRECISION)
+    return round(time * 1000)
 
 
 def import_labels(database: Database, labels: Sequence[Label]) -> Tally:

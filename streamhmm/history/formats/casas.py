@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from streamhmm.history.cells import read_state
-from streamhmm.history.formats.format import Format, label_between
+from streamhmm.history.formats.format import Format, label_between, row_by_row
 from streamhmm.history.names import ActivityNames
 from streamhmm.history.source import Source
 from streamhmm.history.spool import Row
@@ -18,7 +18,9 @@ _FIELDS = 4
 
 
 def recognise(source: Source) -> Format | None:
-    return Format(_events, _labels, published=True) if any(map(_LINE.match, source.head)) else None
+    return (
+        Format(row_by_row(_events), _labels, published=True) if any(map(_LINE.match, source.head)) else None
+    )
 
 
 def _events(source: Source) -> Iterator[Row]:
@@ -31,7 +33,7 @@ def _events(source: Source) -> Iterator[Row]:
                 source.note("a measurement, such as a temperature, is neither on nor off; left out")
                 continue
             state = _ITEM_STATES.get(value.upper()) or read_state(value)
-            yield source.read_time(f"{date} {clock}"), source.sensors.read(sensor), state
+            yield source.times.read(f"{date} {clock}"), source.sensors.read(sensor), state
         except ValueError as error:
             source.reject(error)
 
@@ -50,7 +52,7 @@ def _labels(source: Source) -> Iterator[Label]:
             source.note("words after the value that end in neither begin nor end are no label")
             continue
         try:
-            time, activity = source.read_time(" ".join(fields[:2])), names.read(mark["activity"])
+            time, activity = source.times.read(" ".join(fields[:2])), names.read(mark["activity"])
             if mark["edge"].lower() == "begin":
                 if activity in begun:
                     abandon(activity)

@@ -8,7 +8,7 @@ from streamhmm.history.formats.format import Format, label_between
 from streamhmm.history.formats.table import Table, find_table
 from streamhmm.history.names import ActivityNames
 from streamhmm.history.source import Source
-from streamhmm.history.spool import Row
+from streamhmm.history.spool import Columns, Row
 from streamhmm.home import UNKNOWN, Label
 
 _EVENT_COLUMNS = ("time", "timestamp", "datetime", "date_time"), ("sensor",), ("state", "value")
@@ -23,14 +23,21 @@ def recognise(source: Source) -> Format | None:
     return None
 
 
-def _events(table: Table, source: Source) -> Iterator[Row]:
+def _events(table: Table, source: Source) -> Iterator[Columns]:
     time, sensor, state = table.columns
-    read_time, read_sensor = source.read_time, source.sensors.read
-    for row in table.rows():
-        try:
-            yield read_time(row[time]), read_sensor(row[sensor]), read_state(row[state])
-        except (ValueError, IndexError) as error:
-            table.reject(row, error)
+    read_time, read_sensor = source.times.read, source.sensors.read
+
+    def read_plain(times: list[str], sensors: list[str], states: list[str]) -> Columns:
+        return source.times.read_plain(times), list(map(read_sensor, sensors)), list(map(read_state, states))
+
+    def read_rows(rows: Iterator[list[str]]) -> Iterator[Row]:
+        for row in rows:
+            try:
+                yield read_time(row[time]), read_sensor(row[sensor]), read_state(row[state])
+            except (ValueError, IndexError) as error:
+                table.reject(row, error)
+
+    return table.in_blocks(read_plain, read_rows)
 
 
 def _labels(table: Table, source: Source) -> Iterator[Label]:
@@ -38,7 +45,9 @@ def _labels(table: Table, source: Source) -> Iterator[Label]:
     names = ActivityNames(source.home)
     for row in table.rows():
         try:
-            times = source.read_time(row[start]), source.read_time(row[end])
+            times = source.times.read(row[start]), source.times.read(row[end])
+            if "".join(row[len(table.header) :]).strip():
+                raise ValueError(f"there are too many columns; put a name with {table.separator!r} in quotes")
             if row[activity].strip().lower() != UNKNOWN:  # which is what no label means
                 yield from label_between(source, *times, names.read(row[activity]))
         except (ValueError, IndexError) as error:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from streamhmm.errors import UserError
 from streamhmm.history.formats.entities import entity_state, first_rows_as_levels, is_sensor
-from streamhmm.history.formats.format import Format
+from streamhmm.history.formats.format import Format, row_by_row
 from streamhmm.history.problems import quote
 from streamhmm.history.source import Source
 from streamhmm.history.spool import Row
@@ -32,7 +32,7 @@ _ENDED_RUNS = """SELECT "end", closed_incorrect FROM recorder_runs
 def recognise(source: Source) -> Format | None:
     with source.path.open("rb") as file:
         is_database = file.read(len(_SQLITE_MAGIC)) == _SQLITE_MAGIC
-    return Format(events=_events, refine_events=first_rows_as_levels) if is_database else None
+    return Format(row_by_row(_events), refine_events=first_rows_as_levels) if is_database else None
 
 
 def _events(source: Source) -> Iterator[Row]:

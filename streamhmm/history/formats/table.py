@@ -1,13 +1,14 @@
 """CSV as spreadsheets and people save it: any separator and order of columns, with titles and blank rows."""
 
 import csv
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from streamhmm.errors import UserError
 from streamhmm.history.cells import slug
 from streamhmm.history.source import Source
+from streamhmm.history.spool import Columns, Row, in_columns
 
 _SEPARATORS = ",;\t|"
 
@@ -22,11 +23,26 @@ class Table:
 
     def rows(self) -> Iterator[list[str]]:
         self._check_title()
-        try:
-            yield from self._reader()
-        except csv.Error as error:
-            place = self.source.problems.place(self._line_of_bad_quote())
-            raise UserError(f"{place}: a quotation mark is out of place or never closed ({error})") from None
+        return self._split(chain.from_iterable(self.source.blocks(self.header_line)))
+
+    def in_blocks(
+        self,
+        read_plain: Callable[..., Columns],
+        read_rows: Callable[[Iterator[list[str]]], Iterator[Row]],
+    ) -> Iterator[Columns]:
+        """Offer each block's wanted columns to `read_plain`; if it balks, give the rows to `read_rows`."""
+        self._check_title()
+        blocks = self.source.blocks(self.header_line)
+        for block in blocks:
+            text = "".join(block)
+            if '"' in text:  # a quoted cell can run on into the next block
+                yield from in_columns(read_rows(self._split(chain(block, chain.from_iterable(blocks)))))
+                return
+            try:
+                yield read_plain(*self._plain_columns(text, len(block)))
+                self.source.line += len(block)
+            except ValueError:
+                yield from in_columns(read_rows(self._split(block)))
 
     def reject(self, row: list[str], error: Exception) -> None:
         """Report a row that could not be read, unless it was never meant as data."""
@@ -41,17 +57,26 @@ class Table:
         else:
             self.source.reject(error)
 
-    def _reader(self) -> Iterator[list[str]]:
-        lines = self.source.lines(skip=self.header_line)
-        # Unless it is strict, an unclosed quote swallows the rest of the file.
-        return csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
+    def _plain_columns(self, text: str, lines: int) -> list[list[str]]:
+        cells = text.removesuffix("\n").replace("\n", self.separator).split(self.separator)
+        width, rest = divmod(len(cells), lines)
+        if rest or width <= max(self.columns):
+            raise ValueError("the rows differ in length")
+        return [cells[column::width] for column in self.columns]
 
-    def _line_of_bad_quote(self) -> int:
-        last_good = self.header_line
-        with suppress(csv.Error):
-            for _ in self._reader():
-                last_good = self.source.line
-        return last_good + 1
+    def _split(self, lines: Iterable[str]) -> Iterator[list[str]]:
+        source = self.source
+        last_good = source.line
+        try:
+            # Unless it is strict, an unclosed quote swallows the rest of the file.
+            for row in csv.reader(
+                source.counted(lines), delimiter=self.separator, skipinitialspace=True, strict=True
+            ):
+                last_good = source.line
+                yield row
+        except csv.Error as error:
+            place = source.problems.place(last_good + 1)
+            raise UserError(f"{place}: a quotation mark is out of place or never closed ({error})") from None
 
     def _check_title(self) -> None:
         """Sorting in a spreadsheet can move the header below its rows, which must not pass for a title."""

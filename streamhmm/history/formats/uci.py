@@ -6,7 +6,7 @@ from functools import partial
 from itertools import pairwise
 
 from streamhmm.history.cells import slug
-from streamhmm.history.formats.format import Format, label_between
+from streamhmm.history.formats.format import Format, label_between, row_by_row
 from streamhmm.history.names import ActivityNames
 from streamhmm.history.source import Source
 from streamhmm.history.spool import Row
@@ -20,7 +20,7 @@ def recognise(source: Source) -> Format | None:
         if not rule.startswith("---"):
             continue
         if slug(header) == "start_time_end_time_location_type_place":
-            return Format(events=partial(_events, number + 1), refine_events=_merged, published=True)
+            return Format(row_by_row(partial(_events, number + 1)), refine_events=_merged, published=True)
         if slug(header) == "start_time_end_time_activity":
             return Format(labels=partial(_labels, number + 1), refine_labels=_idle_between, published=True)
     return None
@@ -58,7 +58,7 @@ def _labels(skip: int, source: Source) -> Iterator[Label]:
 
 def _interval(source: Source, line: str) -> tuple[float, float]:
     fields = line.split()
-    return source.read_time(" ".join(fields[:2])), source.read_time(" ".join(fields[2:_TIME_FIELDS]))
+    return source.times.read(" ".join(fields[:2])), source.times.read(" ".join(fields[2:_TIME_FIELDS]))
 
 
 def _names(line: str) -> list[str]:

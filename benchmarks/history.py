@@ -1,0 +1,84 @@
+"""Times reading, importing and exporting a simulated home's history.
+
+python -m benchmarks.history [--days 400]
+"""
+
+import argparse
+import csv
+import random
+import subprocess
+import sys
+import time
+from collections import deque
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zoneinfo import ZoneInfo
+
+from streamhmm.history import read_events
+from streamhmm.home import Home, Reading, format_time
+from streamhmm.simulation import BUSY, simulate
+
+ZONE = ZoneInfo("Europe/Madrid")
+SPELLINGS: dict[str, Callable[[float], str]] = {
+    "offsets": lambda time: format_time(time, ZONE),
+    "no offsets": lambda time: f"{datetime.fromtimestamp(time, ZONE):%Y-%m-%dT%H:%M:%S}",
+    "spreadsheet": lambda time: f"{datetime.fromtimestamp(time, ZONE):%d/%m/%Y %H:%M:%S}",
+}
+# Linux counts what a child inherits towards its peak memory, so a small process in between starts it.
+MEASURE = """import os, subprocess, sys
+*_, status, usage = os.wait4(subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL).pid, 0)
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+sys.exit(bool(status))"""
+
+
+def write(path: Path, readings: list[Reading], spell: Callable[[float], str]) -> Path:
+    with path.open("w") as file:
+        file.write("time,sensor,state\n")
+        file.writelines(f"{spell(time)},{sensor},{state}\n" for time, sensor, state in readings)
+    return path
+
+
+def cpu_seconds(work: Callable[[], object]) -> float:
+    start = time.process_time()
+    work()
+    return time.process_time() - start
+
+
+def time_reading(title: str, path: Path) -> None:
+    with path.open() as file:
+        floor = cpu_seconds(lambda: deque(csv.reader(file), 0))
+    ours = cpu_seconds(lambda: deque(read_events(path, Home(ZONE)), 0))
+    print(f"{'read, ' + title:24}{ours:6.2f} s  {ours / floor:4.1f} times csv.reader alone", flush=True)
+
+
+def time_command(title: str, *arguments: str | Path) -> None:
+    command = [sys.executable, "-c", MEASURE, sys.executable, "-m", "streamhmm", *arguments]
+    seconds, megabytes = map(float, subprocess.check_output(command).split())
+    print(f"{title:24}{seconds:6.2f} s  {megabytes:4.0f} MB", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--days", type=int, default=400)
+    readings = simulate(BUSY, days=parser.parse_args().days, seed=0).readings
+    print(f"{len(readings):,} events; processor time")
+    with TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        files = {name: write(folder / name, readings, spell) for name, spell in SPELLINGS.items()}
+        random.Random(0).shuffle(readings)
+        files["shuffled"] = write(folder / "shuffled", readings, SPELLINGS["offsets"])
+        del readings
+        for title, path in files.items():
+            time_reading(title, path)
+        for state in ("offsets", "shuffled"):
+            config = folder / f"{state}.toml"
+            config.write_text(f'timezone = "{ZONE}"\nstate_dir = "{state}.state"\nclock = "events"')
+            time_command(f"import, {state}", "import", files[state], "--config", config)
+        time_command("import again", "import", files["offsets"], "--config", config)
+        time_command("export events", "export", "events", "--config", config)
+
+
+if __name__ == "__main__":
+    main()
