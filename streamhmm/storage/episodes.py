@@ -4,8 +4,12 @@ import json
 from collections.abc import Iterator
 from math import inf
 
-from streamhmm.home import Episode
+from streamhmm.home import Episode, Label
 from streamhmm.storage.database import Database
+
+_OVERLAPPING = """FROM episodes
+    WHERE start >= coalesce((SELECT max(start) FROM episodes WHERE start <= :start), :start)
+      AND start < :end AND ("end" IS NULL OR "end" > :start) ORDER BY start"""
 
 
 class Episodes:
@@ -24,10 +28,12 @@ class Episodes:
 
     def between(self, start: float = -inf, end: float = inf) -> Iterator[Episode]:
         """Those that overlap the stretch, uncut and in order."""
-        query = """SELECT * FROM episodes
-                   WHERE start >= coalesce((SELECT max(start) FROM episodes WHERE start <= :start), :start)
-                     AND start < :end AND ("end" IS NULL OR "end" > :start) ORDER BY start"""
-        return map(_episode, self._database.execute(query, {"start": start, "end": end}))
+        return map(_episode, self._database.execute(f"SELECT * {_OVERLAPPING}", {"start": start, "end": end}))
+
+    def spans(self, start: float, end: float) -> list[Label]:
+        """The same, cut to the stretch and without their reasons, which is far quicker over a year."""
+        query = f'SELECT max(start, :start), min(coalesce("end", :end), :end), activity {_OVERLAPPING}'
+        return list(map(Label._make, self._database.execute(query, {"start": start, "end": end})))
 
     def latest(self) -> Episode | None:
         row = self._database.execute("SELECT * FROM episodes ORDER BY start DESC LIMIT 1").fetchone()

@@ -30,6 +30,7 @@ _HEADERS = {
 }
 _ROUTES: dict[str, Callable[..., Json]] = {
     "GET now": now.show,
+    "GET outlook": now.show_outlook,
     "POST snoozes": now.snooze,
     "DELETE snoozes": now.resume,
     "GET days/<day>": days.show_day,

@@ -7,6 +7,7 @@ from streamhmm.home import DAY, HOUR, Belief, SensorStatus
 from streamhmm.labelling.messages import Message
 from streamhmm.storage.alerts import Alerts
 from streamhmm.storage.episodes import Episodes
+from streamhmm.storage.habits import Habits
 from streamhmm.storage.labels import Labels
 from streamhmm.web.days import glance
 from streamhmm.web.scene import Json, Scene
@@ -45,6 +46,13 @@ def show(scene: Scene) -> Json:
             {"name": name, "up": each.up, "detail": each.detail} for name, each in status.sources.items()
         ],
     }
+
+
+def show_outlook(scene: Scene) -> Json:
+    """Apart from `show`, which is asked for every second."""
+    habits, belief = Habits(scene.database), scene.status.belief
+    routine, forecast = habits.today(scene.now), belief and habits.forecast(belief)
+    return {"routine": routine and routine._asdict(), "forecast": forecast and forecast._asdict()}
 
 
 def snooze(scene: Scene) -> Json:

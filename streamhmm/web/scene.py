@@ -1,7 +1,6 @@
 """What every view works from: the home as it stands at one request."""
 
 import time
-from collections.abc import Iterator
 from datetime import date
 from functools import cached_property
 from typing import Any
@@ -64,13 +63,10 @@ class Scene:
 
     def corrected(self, start: float, end: float) -> list[Label]:
         """What is known to have happened in the stretch: episodes, overruled by the user's labels."""
-        spans = list(self._recognised(start, end))
+        end = min(end, self.now)
+        if end <= start:
+            return []
+        spans = [span for span in Episodes(self.database).spans(start, end) if span.activity != UNKNOWN]
         for label in Labels(self.database).between(start, end):
             paint(spans, label)
         return spans
-
-    def _recognised(self, start: float, end: float) -> Iterator[Label]:
-        for episode in Episodes(self.database).between(start, end):
-            span = Label(max(episode.start, start), min(episode.end or self.now, end), episode.activity)
-            if span.activity != UNKNOWN and span.end > span.start:
-                yield span

@@ -1,3 +1,7 @@
+import re
+import shlex
+from pathlib import Path
+
 import pytest
 from click.testing import CliRunner
 
@@ -50,3 +54,9 @@ def test_a_mistake_changes_nothing(label, database, words):
     assert result.exit_code
     assert "Error: " in result.stderr
     assert len(Labels(database).latest(9)) == 1
+
+
+def test_the_manual_s_examples_run(label):
+    manual = (Path(__file__).parents[2] / "docs/web.md").read_text(encoding="utf-8")
+    examples = re.findall(r"^streamhmm label (.*)", manual, re.MULTILINE)
+    assert [label(*shlex.split(example)).exit_code for example in examples] == [0] * 6

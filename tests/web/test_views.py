@@ -9,7 +9,7 @@ from streamhmm.storage.documents import RETRAIN_REQUEST, Documents
 from streamhmm.storage.labels import Labels
 from tests.web.site import serving
 
-VIEWS = ["now", "days/2026-03-30", "months/2026-03", "trends/365", "questions", "models"]
+VIEWS = ["now", "outlook", "days/2026-03-30", "months/2026-03", "trends/365", "questions", "models"]
 
 
 def live_a_day(site, sleeping="sleeping", toileting="toileting"):

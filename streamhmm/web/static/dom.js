@@ -27,12 +27,15 @@ export function render(parent, ...children) {
 
 function patchChildren(old, fresh) {
   const wanted = [...fresh.childNodes];
-  wanted.forEach((node, index) => (old.childNodes[index] ? patch(old.childNodes[index], node) : old.append(node)));
+  wanted.forEach((node, index) =>
+    old.childNodes[index] ? patch(old.childNodes[index], node) : old.append(node),
+  );
   while (old.childNodes.length > wanted.length) old.lastChild.remove();
 }
 
 function patch(old, fresh) {
-  if (old.nodeName !== fresh.nodeName || old.dataset?.key !== fresh.dataset?.key) return old.replaceWith(fresh);
+  if (old.nodeName !== fresh.nodeName || old.dataset?.key !== fresh.dataset?.key)
+    return old.replaceWith(fresh);
   if (old.nodeType === Node.TEXT_NODE) {
     if (old.data !== fresh.data) old.data = fresh.data;
     return;

@@ -14,9 +14,15 @@ import * as trends from "./views/trends.js";
 import { clock, moment, sentence } from "./words.js";
 
 const POLL_MS = 1000;
-// A view has a `tab` and `draw(data, ...arguments)`; its data is at `source(...arguments)` and keeps for `keepsMs`.
+// A view has a `tab` and three functions of the address's parameters: its data's `source`, how long that
+// `keepsMs`, and `draw`, which is given the data first.
 const VIEWS = new Map(Object.entries({ now, day, month, trends, teach, models }));
-const TABS = [["Now", "now", "now"], ["Days", "day", "days"], ["Teach", "teach", "teach"], ["Models", "models", "models"]];
+const TABS = [
+  ["Now", "now", "now"],
+  ["Days", "day", "days"],
+  ["Teach", "teach", "teach"],
+  ["Models", "models", "models"],
+];
 
 const place = (id) => document.getElementById(id);
 let held = {};
@@ -39,7 +45,8 @@ async function update() {
     if (mine !== turn) return;
     if (error.status === 401) return showSignIn();
     if (error.status) render(place("view"));
-    const age = !error.status && state.now ? `. What you see is from ${moment(state.now.time, state.now.time)}` : "";
+    const age =
+      !error.status && state.now ? `. What you see is from ${moment(state.now.time, state.now.time)}` : "";
     trouble = `${error.status ? sentence(error.message) : error.message}${age}.`;
   }
   document.body.classList.toggle("stale", Boolean(trouble));
@@ -49,9 +56,8 @@ async function update() {
 }
 
 async function dataFor(view, parameters) {
-  const source = view.source?.(...parameters);
-  if (!source) return state.now;
-  if (held.source === source && performance.now() - held.at < view.keepsMs) return held.data;
+  const source = view.source(...parameters);
+  if (held.source === source && performance.now() - held.at < view.keepsMs(...parameters)) return held.data;
   const wanted = (held = {});
   const data = await ask(source);
   Object.assign(wanted, { source, data, at: performance.now() });
@@ -62,7 +68,12 @@ function masthead(view) {
   const tab = ([text, name, picture]) =>
     html("a", { href: `#${name}`, "aria-current": view.tab === text && "page" }, icon(picture), text);
   return [
-    html("a.brand", { href: "#now" }, html("img", { src: "static/logo.svg", alt: "" }), html("span", {}, sentence(state.now.home))),
+    html(
+      "a.brand",
+      { href: "#now" },
+      html("img", { src: "static/logo.svg", alt: "" }),
+      html("span", {}, sentence(state.now.home)),
+    ),
     html("nav.tabs", { "aria-label": "Views" }, TABS.map(tab)),
     html("span.live", { title: "The time at home" }, clock(state.now.time)),
   ];

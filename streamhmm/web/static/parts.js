@@ -8,7 +8,11 @@ import { title } from "./words.js";
 const OWN_TONES = 5;
 
 const meaningOf = (activity) =>
-  Object.hasOwn(state.now.meanings, activity) ? state.now.meanings[activity] : activity === "unknown" ? activity : null;
+  Object.hasOwn(state.now.meanings, activity)
+    ? state.now.meanings[activity]
+    : activity === "unknown"
+      ? activity
+      : null;
 
 /** The class that colours an activity: by its meaning, since users rename them, or else by its name. */
 export function tone(activity) {
@@ -16,9 +20,11 @@ export function tone(activity) {
   return `is-${meaningOf(activity) ?? `own-${hash % OWN_TONES}`}`;
 }
 
-export const badge = (activity) => html("span.badge", { class: tone(activity) }, icon(meaningOf(activity) ?? "own"));
+export const badge = (activity) =>
+  html("span.badge", { class: tone(activity) }, icon(meaningOf(activity) ?? "own"));
 
-export const card = (heading, ...children) => html("section.card", {}, heading && html("h2", {}, heading), children);
+export const card = (heading, ...children) =>
+  html("section.card", {}, heading && html("h2", {}, heading), children);
 
 export const button = (selector, onclick, ...children) =>
   html(`button${selector}`, { type: "button", onclick }, children);
@@ -38,13 +44,25 @@ export function strip(bars, first, last) {
   const thinnest = (last - first) / 700;
   const paths = new Map();
   for (const [from, to, name] of bars) {
-    paths.set(name, `${paths.get(name) ?? ""}M${from - first} 0h${Math.max(to - from, thinnest)}v1H${from - first}z`);
+    paths.set(
+      name,
+      `${paths.get(name) ?? ""}M${from - first} 0h${Math.max(to - from, thinnest)}v1H${from - first}z`,
+    );
   }
   const attributes = { viewBox: `0 0 ${last - first} 1`, preserveAspectRatio: "none", "aria-hidden": "true" };
-  return svg("svg", { class: "strip", ...attributes }, [...paths].map(([name, d]) => svg("path", { class: name, d })));
+  return svg(
+    "svg",
+    { class: "strip", ...attributes },
+    [...paths].map(([name, d]) => svg("path", { class: name, d })),
+  );
 }
 
-export const glance = ({ runs }) => strip(runs.map(([from, to, activity]) => [from, to, tone(activity)]), 0, 24 * 60);
+export const glance = ({ runs }) =>
+  strip(
+    runs.map(([from, to, activity]) => [from, to, tone(activity)]),
+    0,
+    24 * 60,
+  );
 
 /** Marks along an axis: `[fraction, text]`. */
 export const axis = (marks) =>

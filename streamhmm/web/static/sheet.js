@@ -26,19 +26,35 @@ export function openSheet(stretch) {
 
   // An untouched time is sent as it came, to the millisecond; an edited one is the home's wall clock.
   const timeField = (text, edge) =>
-    html("label", {}, text, html("input", {
-      type: "datetime-local",
-      value: times[edge].slice(0, 16),
-      oninput: (event) => (times[edge] = event.target.value),
-    }));
+    html(
+      "label",
+      {},
+      text,
+      html("input", {
+        type: "datetime-local",
+        value: times[edge].slice(0, 16),
+        oninput: (event) => (times[edge] = event.target.value),
+      }),
+    );
   const choice = (activity) =>
     html(
       "button.choice",
-      { type: "button", class: tone(activity), autofocus: activity === present, "aria-current": activity === present && "true", onclick: () => choose(activity) },
+      {
+        type: "button",
+        class: tone(activity),
+        autofocus: activity === present,
+        "aria-current": activity === present && "true",
+        onclick: () => choose(activity),
+      },
       badge(activity),
       html("span", {}, title(activity)),
     );
-  const ownName = html("input", { required: true, maxlength: 64, placeholder: "Something else…", "aria-label": "Another activity" });
+  const ownName = html("input", {
+    required: true,
+    maxlength: 64,
+    placeholder: "Something else…",
+    "aria-label": "Another activity",
+  });
   const submit = (event) => {
     event.preventDefault();
     choose(ownName.value);
@@ -53,7 +69,11 @@ export function openSheet(stretch) {
         "header",
         {},
         html("h2", { id: "sheet-title" }, "What was going on?"),
-        html("button.round", { type: "button", "aria-label": "Close", onclick: () => sheet.close() }, icon("close")),
+        html(
+          "button.round",
+          { type: "button", "aria-label": "Close", onclick: () => sheet.close() },
+          icon("close"),
+        ),
       ),
       stretch.activity && note(account(stretch)),
       html("div.times", {}, timeField("From", "start"), timeField("Until", "end")),
@@ -62,7 +82,9 @@ export function openSheet(stretch) {
       mistake,
     ),
   );
-  sheet.onclick = (event) => event.target === sheet && sheet.close();
+  sheet.onclick = ({ target }) => {
+    if (target === sheet) sheet.close(); // the backdrop
+  };
   sheet.showModal();
 }
 
@@ -74,7 +96,11 @@ function account({ activity, confidence, reasons }) {
 
 /** The first tap: a list of episodes, each of which opens the sheet. */
 export const episodeList = (episodes) =>
-  html("ul.rows", {}, episodes.map((episode) => html("li", { "data-key": episode.start }, episodeRow(episode))));
+  html(
+    "ul.rows",
+    {},
+    episodes.map((episode) => html("li", { "data-key": episode.start }, episodeRow(episode))),
+  );
 
 function episodeRow(episode) {
   const { activity, label, start, end, confidence } = episode;

@@ -10,7 +10,7 @@ import { frame, pager } from "./days-frame.js";
 import { marking } from "./marking.js";
 
 export const tab = "Days";
-export const keepsMs = 5000;
+export const keepsMs = (date) => (date < dateOf(state.now.time) ? 60000 : 5000);
 export const source = (date = dateOf(state.now.time)) => `days/${date}`;
 
 const HINT = "Tap one to confirm or correct it, or drag along the timeline to mark a stretch.";
@@ -33,17 +33,37 @@ export function draw(day, _, part = "") {
   const markLastHour = () => openSheet({ start: stampAt(latest - 3600), end: stampAt(latest) });
 
   return [
-    frame("day", pager(longDate(date), "day", date > day.first_day && neighbour(-1), date < dateOf(state.now.time) && neighbour(1))),
+    frame(
+      "day",
+      pager(
+        longDate(date),
+        "day",
+        date > day.first_day && neighbour(-1),
+        date < dateOf(state.now.time) && neighbour(1),
+      ),
+    ),
     card(
       null,
-      segments("Part of the day", Object.keys(PARTS).map((name) => [title(name || "all"), `#day/${date}/${name}`, name === part])),
+      segments(
+        "Part of the day",
+        Object.keys(PARTS).map((name) => [title(name || "all"), `#day/${date}/${name}`, name === part]),
+      ),
       html(
         "div.timeline",
         {},
         lane("", axis(ticks.map((stamp) => [(seconds(stamp) - first) / (last - first), hour(stamp)]))),
-        lane("Activity", html("div.marking", marking({ first, last, episodes, stampAt, endOf }), activities(episodes, first, last))),
+        lane(
+          "Activity",
+          html(
+            "div.marking",
+            marking({ first, last, episodes, stampAt, endOf }),
+            activities(episodes, first, last),
+          ),
+        ),
         day.labels.length > 0 && lane("Your labels", activities(day.labels, first, last), "labels"),
-        day.sensors.map((sensor) => sensorLane(sensor, first - seconds(day.hours[0]), last - seconds(day.hours[0]))),
+        day.sensors.map((sensor) =>
+          sensorLane(sensor, first - seconds(day.hours[0]), last - seconds(day.hours[0])),
+        ),
       ),
       legend(day.totals.map(([activity, total]) => [activity, duration(total)])),
     ),
@@ -52,7 +72,12 @@ export function draw(day, _, part = "") {
       html(
         "div.toolbar",
         {},
-        html("div", {}, html("h2", {}, "Episodes"), note(episodes.length ? HINT : "Nothing was recognised in this time.")),
+        html(
+          "div",
+          {},
+          html("h2", {}, "Episodes"),
+          note(episodes.length ? HINT : "Nothing was recognised in this time."),
+        ),
         button(".plain", markLastHour, icon("teach"), "Mark a stretch"),
       ),
       html("div.newspaper", {}, episodeList(episodes)),
@@ -66,9 +91,18 @@ const lane = (name, content, kind, hint) =>
   html("div.lane", { class: kind, title: hint }, html("span", {}, name), content);
 
 const activities = (stretches, first, last) =>
-  strip(stretches.map((each) => [seconds(each.start), endOf(each), tone(each.activity)]), first, last);
+  strip(
+    stretches.map((each) => [seconds(each.start), endOf(each), tone(each.activity)]),
+    first,
+    last,
+  );
 
 function sensorLane({ name, on, unavailable, events }, first, last) {
   const bars = [...unavailable.map((bar) => [...bar, "unavailable"]), ...on.map((bar) => [...bar, "on"])];
-  return lane(title(name), strip(bars, first, last), "sensor", `${name} came on ${events === 1 ? "once" : `${events} times`}`);
+  return lane(
+    title(name),
+    strip(bars, first, last),
+    "sensor",
+    `${name} came on ${events === 1 ? "once" : `${events} times`}`,
+  );
 }

@@ -19,9 +19,11 @@ export function marking({ first, last, episodes, stampAt, endOf }) {
     return episodes.find((each) => seconds(each.start) <= time && time < endOf(each));
   };
   const dragged = (event) =>
-    anchor !== null && Math.abs(event.clientX - anchor) > DRAG_PIXELS &&
+    anchor !== null &&
+    Math.abs(event.clientX - anchor) > DRAG_PIXELS &&
     [share(event, anchor), share(event, event.clientX)].sort((a, b) => a - b);
-  const minute = (fraction) => stampAt(Math.min(Math.round(timeAt(fraction) / 60) * 60, seconds(state.now.time)));
+  const minute = (fraction) =>
+    stampAt(Math.min(Math.round(timeAt(fraction) / 60) * 60, seconds(state.now.time)));
   const stretch = ([from, to]) => ({ start: minute(from), end: minute(to) });
 
   return {

@@ -9,7 +9,7 @@ import { state } from "../state.js";
 import { clock, dayName, sentence } from "../words.js";
 
 export const tab = "Models";
-export const keepsMs = 0;
+export const keepsMs = () => 0;
 export const source = () => "models";
 
 const HEADLINES = {
@@ -26,14 +26,35 @@ export function draw({ in_use: inUse, retraining, kept, decisions }) {
     html(
       "div.toolbar",
       {},
-      html("div", {}, html("h1", {}, "Models"), note("A retrained model takes over only if it does better on days it has not seen.")),
-      html("button.primary", { type: "button", "aria-disabled": retraining && "true", onclick: retrain }, retraining ? "Retraining…" : "Retrain now"),
+      html(
+        "div",
+        {},
+        html("h1", {}, "Models"),
+        note("A retrained model takes over only if it does better on days it has not seen."),
+      ),
+      html(
+        "button.primary",
+        { type: "button", "aria-disabled": retraining && "true", onclick: retrain },
+        retraining ? "Retraining…" : "Retrain now",
+      ),
     ),
     html(
       "div.columns",
       {},
-      card("Decisions", decisions.length ? html("ol.decisions", {}, decisions.map(decision)) : note("There has been no retraining yet.")),
-      card("Kept models", html("ul.rows", {}, [...kept, { id: null }].map((model) => modelRow(model, inUse)))),
+      card(
+        "Decisions",
+        decisions.length
+          ? html("ol.decisions", {}, decisions.map(decision))
+          : note("There has been no retraining yet."),
+      ),
+      card(
+        "Kept models",
+        html(
+          "ul.rows",
+          {},
+          [...kept, { id: null }].map((model) => modelRow(model, inUse)),
+        ),
+      ),
     ),
   ];
 }
@@ -58,8 +79,16 @@ function modelRow({ id, time }, inUse) {
       "span.grow",
       {},
       html("strong", {}, id ? `Model ${id}` : "Starting model"),
-      html("small", {}, id ? `Learned ${when(time).replace(/^(To|Yester)day/, (word) => word.toLowerCase())}` : "Before any retraining"),
+      html(
+        "small",
+        {},
+        id
+          ? `Learned ${when(time).replace(/^(To|Yester)day/, (word) => word.toLowerCase())}`
+          : "Before any retraining",
+      ),
     ),
-    id === inUse ? html("span.verdict", {}, icon("check"), "In use") : button(".plain", () => attempt(switchTo), (id ?? 0) < inUse ? "Roll back" : "Use"),
+    id === inUse
+      ? html("span.verdict", {}, icon("check"), "In use")
+      : button(".plain", () => attempt(switchTo), (id ?? 0) < inUse ? "Roll back" : "Use"),
   );
 }

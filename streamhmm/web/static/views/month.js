@@ -7,7 +7,7 @@ import { addDays, isWeekend, longDate, monthName, weekday } from "../words.js";
 import { QUARTERS, frame, pager } from "./days-frame.js";
 
 export const tab = "Days";
-export const keepsMs = 60000;
+export const keepsMs = () => 60000;
 
 const monthOf = (stamp) => stamp.slice(0, 7);
 

@@ -21,15 +21,25 @@ const STATE_WORDS = {
 export const sensors = ({ sensors: all, sources, time }) =>
   card(
     "Sensors",
-    sources.filter(({ up }) => !up).map(({ name, detail }) => html("p.mistake", {}, icon("alert"), `${name}: ${detail}`)),
-    all.length ? html("ul.sensors", {}, all.map((sensor) => tile(sensor, time))) : note("None is configured."),
+    sources
+      .filter(({ up }) => !up)
+      .map(({ name, detail }) => html("p.mistake", {}, icon("alert"), `${name}: ${detail}`)),
+    all.length
+      ? html(
+          "ul.sensors",
+          {},
+          all.map((sensor) => tile(sensor, time)),
+        )
+      : note("None is configured."),
   );
 
 function tile({ name, kind, state, changed, heard, battery_percent: battery, battery_low: low }, time) {
   const [on, off] = STATE_WORDS[kind] ?? ["On", "Off"];
   const lasting = changed && state !== "unavailable" ? ` · ${between(changed, time)}` : "";
-  const words = heard || changed || state !== "off" ? { on, off, unavailable: "Unavailable" }[state] : "Not heard yet";
-  const charge = battery === null ? low && "Battery low" : `Battery ${low ? "low, " : ""}${Math.round(battery)}%`;
+  const words =
+    heard || changed || state !== "off" ? { on, off, unavailable: "Unavailable" }[state] : "Not heard yet";
+  const charge =
+    battery === null ? low && "Battery low" : `Battery ${low ? "low, " : ""}${Math.round(battery)}%`;
   return html(
     "li",
     { class: state, title: heard && `Last heard ${between(heard, time)} ago` },

@@ -14,7 +14,9 @@ export const signIn = () =>
     { "data-key": "sign-in" },
     html("img", { src: "static/logo.svg", alt: "" }),
     html("h1", {}, "This home is private"),
-    note("Its secret is in the file web-secret in streamhmm’s state folder, or under [web] in its configuration."),
+    note(
+      "Its secret is in the file web-secret in streamhmm’s state folder, or under [web] in its configuration.",
+    ),
     html(
       "form.inline",
       { onsubmit: submit },

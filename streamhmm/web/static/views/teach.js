@@ -9,7 +9,7 @@ import { state } from "../state.js";
 import { addSeconds, between, dayName, percent, period, sentence, title } from "../words.js";
 
 export const tab = "Teach";
-export const keepsMs = Infinity; // questions must not change under a finger
+export const keepsMs = () => Infinity; // questions must not change under a finger
 export const source = () => "questions";
 
 const when = (stretch) =>
@@ -19,13 +19,29 @@ export const draw = ({ questions, labels }) => [
   html(
     "div.toolbar",
     {},
-    html("div", {}, html("h1", {}, "Was this right?"), note("These would teach the most. Answer only those you remember.")),
-    button(".plain", () => openSheet({ start: addSeconds(state.now.time, -1800) }), icon("teach"), "Mark a stretch"),
+    html(
+      "div",
+      {},
+      html("h1", {}, "Was this right?"),
+      note("These would teach the most. Answer only those you remember."),
+    ),
+    button(
+      ".plain",
+      () => openSheet({ start: addSeconds(state.now.time, -1800) }),
+      icon("teach"),
+      "Mark a stretch",
+    ),
   ),
-  questions.length ? html("div.columns.even", {}, questions.map(question)) : card(null, note("Nothing to ask just now.")),
+  questions.length
+    ? html("div.columns.even", {}, questions.map(question))
+    : card(null, note("Nothing to ask just now.")),
   card(
     "Your labels",
-    note(labels.length ? "The next retraining learns from these." : "None yet. streamhmm works without them, and better with a few."),
+    note(
+      labels.length
+        ? "The next retraining learns from these."
+        : "None yet. streamhmm works without them, and better with a few.",
+    ),
     html("ul.rows", {}, labels.map(labelRow)),
   ),
 ];
@@ -40,7 +56,10 @@ const question = (episode) =>
       badge(episode.activity),
       html("div.grow", {}, html("h2", {}, `${title(episode.activity)}?`), html("small", {}, when(episode))),
     ),
-    note(`${percent(episode.confidence)} sure`, episode.reasons.length > 0 && `. ${sentence(episode.reasons.join("; "))}.`),
+    note(
+      `${percent(episode.confidence)} sure`,
+      episode.reasons.length > 0 && `. ${sentence(episode.reasons.join("; "))}.`,
+    ),
     html(
       "div.buttons",
       {},
