@@ -10,7 +10,11 @@ from pathlib import Path
 
 from streamhmm.adapters import Decoder
 from streamhmm.config import Config
+from streamhmm.daemon.followers.homeassistant import HomeAssistantFollower
+from streamhmm.daemon.followers.labels import LabelsFollower
 from streamhmm.daemon.followers.retention import RetentionFollower
+from streamhmm.daemon.followers.routines import RoutinesFollower
+from streamhmm.daemon.followers.web import WebFollower
 from streamhmm.daemon.following import FollowerFactory
 from streamhmm.daemon.intake.clocks import ClockRanAheadError, Machine
 from streamhmm.daemon.loop import Daemon
@@ -101,7 +105,11 @@ class Service:
 
 def _usual_followers(config: Config) -> list[FollowerFactory]:
     wanted: dict[FollowerFactory, object] = {
+        RoutinesFollower: True,
+        HomeAssistantFollower: config.mqtt and config.homeassistant.enabled,
+        LabelsFollower: config.mqtt,
         RetentionFollower: config.retention_days,
+        WebFollower: config.web.enabled,
     }
     return [follower for follower, is_wanted in wanted.items() if is_wanted]
 

@@ -86,7 +86,11 @@ class Intake:
     def take(self, message: Message, reports: Sequence[Report]) -> None:
         for report in reports:
             track = self._tracks[report.sensor]
+            was_stopped = self.now is None
             age = self._clock.place(report.sensor, report.time, track.memory.newest_stamp, message.backlog)
+            if was_stopped and self.now is not None:
+                for name in self._tracks:  # imported history ends in an outage, which this ends
+                    self._write(name, self.now, State.OFF)
             if self.now is None:
                 self.drop("without a time", 'with clock = "events", the first message needs one')
             elif age is Age.SUPERSEDED:
