@@ -1,9 +1,11 @@
 PYTHON ?= python3
+CONFIG ?= $(firstword $(wildcard /etc/streamhmm/home.toml) home.toml)
+SERVICE := /opt/streamhmm
 BIN := .venv/bin
 TYPES := $(shell find streamhmm -name '*.pxd')
 COMPILED := $(TYPES) $(wildcard $(TYPES:.pxd=.py)) $(shell find streamhmm -name '*.h')
 
-.PHONY: demo test browser-test lint clean
+.PHONY: demo test browser-test lint install clean
 
 demo: .venv/product
 	$(BIN)/streamhmm demo
@@ -19,6 +21,12 @@ lint: .venv/product .venv/dev-tools
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The service cannot see home folders, so it gets an environment of its own.
+install:
+	$(PYTHON) -m venv $(SERVICE)
+	$(SERVICE)/bin/pip install --quiet '.[phones]'
+	$(SERVICE)/bin/streamhmm install --config '$(CONFIG)'
 
 clean:
 	rm -rf .venv build dist *.egg-info
