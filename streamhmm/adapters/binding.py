@@ -1,6 +1,5 @@
 """Joins one sensor's settings to its device file."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from zoneinfo import ZoneInfo
@@ -12,11 +11,8 @@ from streamhmm.adapters.listener import Gate, Listener, Memory
 from streamhmm.adapters.lookups import Lookup, StateLookup, meanings
 from streamhmm.adapters.payloads import split_path
 from streamhmm.adapters.placeholders import Settings, fill, settings_of
+from streamhmm.adapters.topics import check_topic_filter
 from streamhmm.config.sensors import AvailabilityConfig, SensorConfig
-
-# A wildcard takes a whole level, and # the last one.
-_TOPIC_FILTER = re.compile(r"((\+|[^/+#]*)/)*(\+|#|[^/+#]*)")
-_MAX_TOPIC_LENGTH = 1000
 
 
 class Binding:
@@ -78,7 +74,7 @@ class Binding:
                     states[topic].append(self._state_lookup(message, rule, with_field))
         if message.topic:
             for topic in states:
-                _check_topic_filter(topic)
+                check_topic_filter(topic)
         return states
 
     def _state_lookup(self, message: Message, rule: StateRule, settings: Settings) -> StateLookup:
@@ -116,18 +112,11 @@ class Binding:
         )
 
     def _own_availability_route(self, own: AvailabilityConfig) -> Route:
-        _check_topic_filter(own.topic)
+        check_topic_filter(own.topic)
         message = Message(
             available=AvailabilityRule(path=own.field, bare=True, on=own.online, off=own.offline)
         )
         return Route(own.topic, None, Selector(None, (), False), (), self._listener(message, []))
-
-
-def _check_topic_filter(topic: str) -> None:
-    # A broker hangs up on a filter with a control character, which would silence every other sensor too.
-    controls = any(character < " " or "\x7f" <= character <= "\x9f" for character in topic)
-    if controls or not 0 < len(topic) <= _MAX_TOPIC_LENGTH or not _TOPIC_FILTER.fullmatch(topic):
-        raise ValueError(f"{topic!r} is not an MQTT topic")
 
 
 def _lookup(flag: Flag) -> Lookup:

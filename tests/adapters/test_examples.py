@@ -1,42 +1,49 @@
-"""Replays the examples in every device file."""
+"""Replays the examples in every device file, as they are and damaged."""
 
-from pathlib import Path
+import json
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from streamhmm.adapters import Decoder, Malformed
-from streamhmm.adapters.family import Family, family_files
-from streamhmm.config import Config, load_toml
 from streamhmm.home import Report
-
-FAMILIES = {name: load_toml(path, Family) for name, path in family_files(Path(__file__).parent).items()}
-EXAMPLES = [
-    pytest.param(name, example, id=f"{name}: {example.about}")
-    for name, family in FAMILIES.items()
-    for example in family.examples
-]
+from tests.adapters.families import EXAMPLES, FAMILIES, Player
+from tests.adapters.mutations import mutations_of
 
 
 def test_every_family_has_examples():
     assert [name for name, family in FAMILIES.items() if not family.examples] == []
 
 
-@pytest.mark.parametrize(("adapter", "example"), EXAMPLES)
+@pytest.mark.parametrize(("adapter", "example"), EXAMPLES, ids=[f"{name}: {e.about}" for name, e in EXAMPLES])
 def test_example(adapter, example):
-    port = "hub" if FAMILIES[adapter].transport == "serial" else None
-    sensor = example.sensor.model_copy(update={"adapter": adapter, "serial": port})
-    decoder = Decoder(
-        Config(timezone="UTC", mqtt={}, serial={"hub": {"port": "tty"}}, sensors={"it": sensor})
-    )
+    player = Player(adapter, example)
     for step in example.steps:
-        payload = step.payload.encode()
-        try:
-            outcome = decoder.serial(port, payload) if port else decoder.mqtt(step.topic, payload)
-        except Malformed:
-            outcome = "malformed"
-        if isinstance(step.expect, dict):
-            implied = {"available": True} if "on" in step.expect else {}
-            assert outcome == [Report("it", **implied | step.expect)], step
-        else:
-            assert (outcome or "nothing") == step.expect, step
-    assert decoder.auto_off("it") == example.auto_off
+        expected = step.expect
+        if isinstance(expected, dict):
+            implied = {"available": True} if "on" in expected else {}
+            expected = [Report("it", **implied | expected)]
+        assert player.play(step.topic, step.payload.encode()) == expected, step
+    assert player.decoder.auto_off("it") == example.auto_off
+
+
+def damaged(payload):
+    cut = st.integers(0, len(payload))
+    spliced = st.builds(
+        lambda start, noise, end: payload[:start] + noise + payload[end:], cut, st.binary(), cut
+    )
+    if payload.startswith(b"{") and payload.endswith(b"}"):
+        return spliced | mutations_of(json.loads(payload)).map(lambda document: json.dumps(document).encode())
+    return spliced
+
+
+@settings(max_examples=300)
+@given(st.data())
+def test_a_damaged_message_gives_sound_reports_or_is_malformed(data):
+    adapter, example = data.draw(st.sampled_from(EXAMPLES))
+    player = Player(adapter, example)
+    for step in example.steps:
+        outcome = player.play(step.topic, data.draw(damaged(step.payload.encode())))
+        for report in [] if isinstance(outcome, str) else outcome:
+            assert report.on is None or report.available is not None
+            assert report.battery_percent is None or 0 <= report.battery_percent <= 100
