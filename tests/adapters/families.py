@@ -24,7 +24,5 @@ class Player:
         try:
             reports = self.decoder.serial("hub", payload) if self._port else self.decoder.mqtt(topic, payload)
         except Malformed as error:
-            assert str(error).isprintable()
-            assert len(str(error)) < 500
-            return "malformed"
+            return "malformed" if str(error).isprintable() and len(str(error)) < 500 else "unfit for a log"
         return reports or "nothing"

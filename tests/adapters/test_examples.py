@@ -44,6 +44,6 @@ def test_a_damaged_message_gives_sound_reports_or_is_malformed(data):
     player = Player(adapter, example)
     for step in example.steps:
         outcome = player.play(step.topic, data.draw(damaged(step.payload.encode())))
-        for report in [] if isinstance(outcome, str) else outcome:
+        for report in [] if outcome in ("nothing", "malformed") else outcome:
             assert report.on is None or report.available is not None
             assert report.battery_percent is None or 0 <= report.battery_percent <= 100
