@@ -21,7 +21,10 @@ CASES = {
     ),
     "zigbee2mqtt": (
         lambda n: {"adapter": "zigbee2mqtt", "device": str(n)},
-        ("zigbee2mqtt/1", b'{"battery":80,"illuminance":12,"linkquality":72,"occupancy":true,"voltage":3005}'),
+        (
+            "zigbee2mqtt/1",
+            b'{"battery":80,"illuminance":12,"linkquality":72,"occupancy":true,"voltage":3005}',
+        ),
     ),
     "rtl_433, one topic for all": (
         lambda n: {"adapter": "rtl_433", "device": f"Kerui-Security/{n}"},

@@ -1,8 +1,9 @@
 """The one entry point: a configuration in, then messages in and reports out."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
+from typing import Any
 
 from paho.mqtt.matcher import MQTTMatcher
 
@@ -17,6 +18,7 @@ from streamhmm.home import Report
 
 # How long a sensor that only ever says on stays on: longer than a radio's burst of repeats.
 PULSE_SECONDS = 10.0
+CACHED_TOPICS = 128  # whose wildcard matches are remembered
 
 
 class Decoder:
@@ -35,12 +37,8 @@ class Decoder:
             except ValueError as error:
                 raise UserError(f"sensors.{name}: {error}") from None
         self.topics = list(self._topics)  # the filters to subscribe to
-        self._wildcards = MQTTMatcher()  # type: ignore[no-untyped-call]
-        self._any_wildcards = False
-        for topic in self.topics:
-            if "+" in topic or "#" in topic:
-                self._wildcards[topic] = self._topics.pop(topic)
-                self._any_wildcards = True
+        wild = {topic: self._topics.pop(topic) for topic in self.topics if "+" in topic or "#" in topic}
+        self._match_wildcards = _wildcard_matcher(wild) if wild else None
 
     def source_of(self, sensor: str) -> str:
         port = self._sensors[sensor].serial
@@ -58,8 +56,8 @@ class Decoder:
     def mqtt(self, topic: str, payload: bytes) -> list[Report]:
         """Empty if the message says nothing of our sensors; raises Malformed if it should have."""
         channels = [self._topics[topic]] if topic in self._topics else []
-        if self._any_wildcards:
-            channels += self._wildcards.iter_match(topic)  # type: ignore[no-untyped-call]
+        if self._match_wildcards:
+            channels += self._match_wildcards(topic)
         return _decode(channels, topic, payload)
 
     def serial(self, port_name: str, line: bytes) -> list[Report]:
@@ -86,6 +84,13 @@ class Decoder:
             need = "needs" if family.transport == "serial" else "reads MQTT, and has no use for"
             raise ValueError(f"the adapter {adapter!r} {need} the key serial")
         return family
+
+
+def _wildcard_matcher(channels: dict[str, Channel]) -> Callable[[str], list[Channel]]:
+    matcher: Any = MQTTMatcher()  # type: ignore[no-untyped-call]
+    for topic_filter, channel in channels.items():
+        matcher[topic_filter] = channel
+    return lru_cache(CACHED_TOPICS)(lambda topic: list(matcher.iter_match(topic)))
 
 
 def _decode(channels: Iterable[Channel], topic: str, payload: bytes) -> list[Report]:

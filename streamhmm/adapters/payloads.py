@@ -59,7 +59,9 @@ def find(document: Any, path: Path) -> Any:
 
 
 def to_text(value: Any) -> str | None:
-    return as_text(value) if type(value) in (str, bool, int, float) else None
+    if type(value) is str:
+        return value.strip()
+    return as_text(value) if type(value) in (bool, int, float) else None
 
 
 def to_number(value: Any) -> float | None:

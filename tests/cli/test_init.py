@@ -47,7 +47,9 @@ def test_from_a_broker_to_a_running_daemon(broker, init, output, daemon_for):
     daemon = daemon_for(output.read_text() + "[web]\nenabled = false\n").start()
     eventually(lambda: "online" in states.texts("streamhmm/home/availability") or daemon.process.poll())
     devices.publish("zigbee2mqtt/kitchen/fridge", {"contact": False})
-    eventually(lambda: ("kitchen_fridge", "on") in [(r["sensor"], r["state"]) for r in daemon.export("events")])
+    eventually(
+        lambda: ("kitchen_fridge", "on") in [(r["sensor"], r["state"]) for r in daemon.export("events")]
+    )
 
     again = output.with_name("again.toml")  # now that our own entities are on the broker
     init(broker.port, "--yes", "--output", again)
@@ -67,7 +69,9 @@ def test_proposals_can_be_corrected_and_skipped(broker, init, output):
 def test_names_cannot_steer_the_terminal(broker, init):
     entity = {"name": "\x1b[2J\x9b\u202e door", "stat_t": "door\u202e", "val_tpl": "{{ 1 }}"}
     readable = {**entity, "val_tpl": None}
-    announce(broker, {f"homeassistant/binary_sensor/{n}/config": each for n, each in enumerate([entity, readable])})
+    announce(
+        broker, {f"homeassistant/binary_sensor/{n}/config": each for n, each in enumerate([entity, readable])}
+    )
     shown = init(broker.port, "--yes").output
     assert "\\u001b[2J" in shown
     assert shown.replace("\n", "").isprintable()

@@ -11,7 +11,9 @@ class Watch:
     def __init__(self, config):
         self._output = config.with_suffix(".watched")
         with self._output.open("w") as output:
-            self.process = subprocess.Popen([*COMMAND, "watch", "--config", config], stdout=output, stderr=output)
+            self.process = subprocess.Popen(
+                [*COMMAND, "watch", "--config", config], stdout=output, stderr=output
+            )
 
     def shows(self, text):
         eventually(lambda: text in self._output.read_text() or self.process.poll() is not None)
