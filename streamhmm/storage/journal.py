@@ -84,8 +84,8 @@ class Journal:
         query = """SELECT time, sensor, value, inverted, received, receipt FROM journal
                    WHERE id > ? AND received IS NOT NULL ORDER BY id"""
         return [
-            Entry(time, self._names.get(sensor, sensor), *rest)
-            for time, sensor, *rest in self._database.execute(query, (row_id,))
+            Entry(time, self._names.get(sensor, sensor), None if value is None else bool(value), *rest)
+            for time, sensor, value, *rest in self._database.execute(query, (row_id,))
         ]
 
     def latest_receipts(self, rows: int) -> set[int]:
