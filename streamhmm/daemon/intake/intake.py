@@ -64,12 +64,13 @@ class Intake:
 
     def tick(self) -> None:
         """Follow the system clock, if that is the home's."""
+        was_stopped = self.now is None
         if leap := self._clock.tick():
             self._link(self._tracks.values(), is_up=False, time=leap.start)
             self._fire_timers()
             listening = (t for t in self._tracks.values() if t.settings.source in self._sources_up)
             self._link(listening, is_up=True, time=leap.end)
-            self.needs_storing = True
+        self.needs_storing |= leap is not None or (was_stopped and self.now is not None)
         self._fire_timers()
 
     def link(self, source: str, is_up: bool) -> None:
