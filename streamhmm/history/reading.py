@@ -10,11 +10,11 @@ from streamhmm.history.dates import AmbiguousDateError
 from streamhmm.history.formats import casas, download, own, recorder, uci
 from streamhmm.history.formats.format import Format
 from streamhmm.history.options import DEFAULTS, ReadOptions
-from streamhmm.history.overlaps import without_overlaps
 from streamhmm.history.problems import quote
 from streamhmm.history.source import Source, open_source
 from streamhmm.history.spool import Spool
 from streamhmm.home import Home, Label, Reading
+from streamhmm.home.overlaps import without_overlaps
 
 _RECOGNISERS = (recorder.recognise, uci.recognise, download.recognise, own.recognise, casas.recognise)
 

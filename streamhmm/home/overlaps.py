@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 
-from streamhmm.home import Label
+from streamhmm.home.activities import Label
 
 
 def without_overlaps(labels: Iterable[Label]) -> list[Label]:
