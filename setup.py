@@ -6,8 +6,15 @@ from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
 
 DATA_PACKAGES = {"streamhmm.devices": "devices", "streamhmm.systemd": "systemd"}
-# Nothing here may depend on the processor that builds it, or change a floating-point result.
-FLAGS = ["-O3", "-g0", "-fno-trapping-math", "-fno-math-errno"]
+# Nothing here may depend on the processor that builds it, or reorder arithmetic.
+FLAGS = [
+    "-O3",
+    "-g0",
+    "-fno-trapping-math",
+    "-fno-math-errno",
+    # Otherwise GCC unrolls Viterbi's short loops before it can vectorise them. Clang ignores this.
+    "--param=max-peel-branches=7",
+]
 
 compiled = [
     Extension(

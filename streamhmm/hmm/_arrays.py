@@ -5,6 +5,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from streamhmm.hmm.kernels.rows import extremes, worst_row
+
 Floats: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]
 Seed: TypeAlias = "int | np.random.Generator | None"
@@ -19,7 +21,8 @@ def as_weights(name: str, values: ArrayLike, *dimensions: int) -> Floats:
     if array.ndim not in dimensions or not array.size:
         wanted = " or ".join(map(str, dimensions))
         raise ValueError(f"{name} must be a non-empty array of {wanted} dimensions, not shape {array.shape}")
-    if not 0 <= array.min() <= array.max() < np.inf:
+    least, greatest = extremes(array)
+    if not 0 <= least <= greatest < np.inf:
         place = np.argwhere(~np.isfinite(array) | (array < 0))[0]
         raise ValueError(f"{name}{place.tolist()} is {array[tuple(place)]}, not a finite number of 0 or more")
     array.flags.writeable = False
@@ -29,11 +32,10 @@ def as_weights(name: str, values: ArrayLike, *dimensions: int) -> Floats:
 def as_distributions(name: str, values: ArrayLike, dimensions: int) -> Floats:
     """Like `as_weights`, and each row sums to 1."""
     array = as_weights(name, values, dimensions)
-    sums = array.sum(axis=-1).reshape(-1)
-    worst = np.abs(sums - 1).argmax()
-    if abs(sums[worst] - 1) > SUM_TOLERANCE:
-        place = name if dimensions == 1 else f"row {worst} of {name}"
-        raise ValueError(f"{place} sums to {sums[worst]:.7g}, not 1")
+    row, total = worst_row(array)
+    if abs(total - 1) > SUM_TOLERANCE:
+        place = name if dimensions == 1 else f"row {row} of {name}"
+        raise ValueError(f"{place} sums to {total:.7g}, not 1")
     return array
 
 
@@ -49,14 +51,7 @@ def logarithm(weights: Floats) -> Floats:
         return np.log(weights)
 
 
-def normalised(counts: Floats, fallback: Floats) -> Floats:
-    """Each row divided by its sum. A row without counts comes from `fallback`."""
-    sums = counts.sum(axis=-1, keepdims=True)
-    rows: Floats = np.divide(counts, sums, out=np.array(fallback), where=sums > 0)
-    return rows
-
-
 def thresholds(distributions: Floats) -> Floats:
     """Running sums that end at exactly 1, so that a uniform draw never lands on an entry of 0."""
     sums = distributions.cumsum(axis=-1)
-    return sums / sums[..., -1:]
+    return np.divide(sums, sums[..., -1:], out=sums)

@@ -8,9 +8,10 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from streamhmm.hmm._arrays import Floats, as_weights, normalised
+from streamhmm.hmm._arrays import Floats, as_weights
 from streamhmm.hmm.dynamics import Dynamics
 from streamhmm.hmm.inference import expectations
+from streamhmm.hmm.kernels.rows import normalised
 from streamhmm.hmm.sequences import Sequences
 
 Parameter: TypeAlias = Literal["start", "transitions", "emissions"]

@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from streamhmm.hmm import baum_welch, inference
-from streamhmm.hmm._arrays import Floats, Indices, Seed, as_distributions, normalised, thresholds
+from streamhmm.hmm._arrays import Floats, Indices, Seed, as_distributions, thresholds
 from streamhmm.hmm.baum_welch import Parameter, Parameters, Pseudocounts
 from streamhmm.hmm.dynamics import Dynamics
 from streamhmm.hmm.inference import Decoding, Lattice
+from streamhmm.hmm.kernels.rows import normalised
 from streamhmm.hmm.markov import MarkovChain
 from streamhmm.hmm.sequences import Sequences, Symbols, as_sequences
 from streamhmm.hmm.steps import Steps

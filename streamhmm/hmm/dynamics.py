@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from streamhmm.hmm._arrays import Floats, Indices, as_weights, logarithm
+from streamhmm.hmm.kernels.rows import aligned_zeros, extremes
 
 # The kernels work on whole groups of this many columns, so rows are padded to a multiple of it.
 LANES = 4
-CACHE_LINE_DOUBLES = 8
 # A predicted weight this large has lost nothing that matters to underflow; below it, logarithms are needed.
 TRUSTED_FLOOR = 1e-160
 
@@ -37,8 +37,8 @@ class Dynamics:
             raise ValueError(f"start has {self.states} states, but transitions has shape {given.shape}")
         self.transitions = given.reshape(-1, self.states, self.states)
         self.width = -(-self.states // LANES) * LANES
-        self.lightest_move = float(given.min())
-        heaviest = max(1.0, float(given.max()), float(self.start.max()))
+        self.lightest_move, heaviest_move = extremes(given)
+        heaviest = max(1.0, heaviest_move, extremes(self.start)[1])
         self.trusted_floor = TRUSTED_FLOOR * heaviest * heaviest
 
     @cached_property
@@ -71,11 +71,7 @@ class Dynamics:
         )
 
     def blank_stack(self) -> Floats:
-        """Zeros (matrices, states, width) that begin on a cache line, where vector loads are fastest."""
-        size = len(self.transitions) * self.states * self.width
-        memory = np.zeros(size + CACHE_LINE_DOUBLES)
-        skip = -(memory.ctypes.data // memory.itemsize) % CACHE_LINE_DOUBLES
-        return memory[skip : skip + size].reshape(-1, self.states, self.width)
+        return aligned_zeros((len(self.transitions), self.states, self.width))
 
     def _padded(self, stack: Floats) -> Floats:
         padded = self.blank_stack()

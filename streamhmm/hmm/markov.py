@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from streamhmm.hmm._arrays import Floats, Indices, Seed, as_distributions, as_weights, normalised, thresholds
+from streamhmm.hmm._arrays import Floats, Indices, Seed, as_distributions, as_weights, thresholds
+from streamhmm.hmm.kernels.rows import normalised
 from streamhmm.hmm.sequences import GAP, Sequences, Symbols
 
 # After 2**1100 steps, even the least likely move that a double can express has been made many times.

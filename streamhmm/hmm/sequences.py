@@ -1,8 +1,9 @@
 """Sequences of symbols, with gaps and partial labels, packed once for the kernels."""
 
+import sys
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,12 @@ Symbols: TypeAlias = Sequence[int | None] | NDArray[np.integer[Any]]
 GAP = -1
 
 
+class _Joined(NamedTuple):
+    values: Indices  # GAP in the gaps
+    largest: int
+    has_gaps: bool
+
+
 class Sequences:
     """Independent sequences, which any method of a model takes in place of one. Results run back to back.
 
@@ -25,11 +32,11 @@ class Sequences:
     def __init__(self, sequences: Iterable[Symbols], labels: Iterable[Symbols | None] | None = None) -> None:
         self._given = list(sequences)
         self.lengths = _lengths(self._given)
-        self.symbols, self._largest_symbol = self._join("symbol", self._given)
+        self.symbols, self._largest_symbol, self._has_gaps = self._join("symbol", self._given)
         self._given_labels = None if labels is None else list(labels)
         self._labels: Indices | None = None
         if self._given_labels is not None:
-            self._labels, self._largest_label = self._join("label", self._filled(self._given_labels))
+            self._labels, self._largest_label, _ = self._join("label", self._filled(self._given_labels))
 
     def __len__(self) -> int:
         return len(self.lengths)
@@ -90,8 +97,7 @@ class Sequences:
                 raise ValueError(f"sequence {number} has {size} symbols but {found} labels")
         return filled
 
-    def _join(self, name: str, sequences: list[Symbols]) -> tuple[Indices, int]:
-        """All the values with GAP for gaps, and the largest."""
+    def _join(self, name: str, sequences: list[Any]) -> _Joined:
         if set(map(type, sequences)) == {np.ndarray}:
             values, gaps = _unmask(name, sequences[0] if len(sequences) == 1 else np.concatenate(sequences))
         else:
@@ -101,11 +107,9 @@ class Sequences:
                 gaps = np.concatenate([np.zeros(len(p), bool) if mask is None else mask for p, mask in parts])
         # Read as unsigned, a negative number is larger than any other: one pass finds both faults.
         largest = int(values.view(np.uintp).max(initial=0))
-        if largest > np.iinfo(np.intp).max:
+        if largest > sys.maxsize:
             raise self._outside(name, values, values < 0, "0 and up")
-        if name == "symbol":
-            self._has_gaps = gaps is not None
-        return (values if gaps is None else np.where(gaps, GAP, values)), largest
+        return _Joined(values if gaps is None else np.where(gaps, GAP, values), largest, gaps is not None)
 
     def _outside(self, name: str, values: Indices, wrong: NDArray[np.bool_], limits: str) -> ValueError:
         at = int(wrong.argmax())

@@ -1,5 +1,5 @@
-# cython: infer_types=True
-"""Viterbi over whole sequences. It keeps every score, and looks for predecessors only along the final path."""
+# cython: infer_types=True, cdivision=True
+"""Viterbi over whole sequences. It keeps every score, and finds predecessors only along the final path."""
 
 from __future__ import annotations
 
@@ -26,12 +26,20 @@ class BestPath:
         self.evidence = doubles(evidence, trellis.evidence_rows * trellis.states)
         self.scores = doubles(scores, scores.size)
         self.scratch = doubles(scratch, scratch.size)
-        self.states_at = integers(self.path, trellis.length)
+        self.path_at = integers(self.path, trellis.length)
         with cython.nogil:
             self.impossible_step = _run(self)
 
 
 def _run(best: BestPath) -> int:
+    # With its sizes as constants, a tiny model's recursion unrolls and stays in registers.
+    registers = cython.declare(cython.double[8])
+    if best.trellis.states == 2:
+        return _decode(best, 2, 4, registers)
+    if best.trellis.states == 3:
+        return _decode(best, 3, 4, registers)
+    if best.trellis.states == 4:
+        return _decode(best, 4, 4, registers)
     return _decode(best, best.trellis.states, best.trellis.width, best.scratch)
 
 
@@ -52,24 +60,29 @@ def _decode(best: BestPath, states: int, width: int, scratch: Doubles) -> int:
                 _extend(current, best.log_forwards + offset, states, width, extended)
             evidence = best.evidence + lookup(best.trellis.rows, step, step) * states
             for state in range(states):
-                current[state] = extended[state] + evidence[state]
-            for state in range(states):
-                best.scores[at * states + state] = current[state]
+                best.scores[at * states + state] = current[state] = extended[state] + evidence[state]
 
-        scores = best.scores + (length - 1) * states
-        chosen = best_state(scores, states)
-        best.log_probability += scores[chosen]
-        if scores[chosen] == -INFINITY:
-            for at in range(length):
-                scores = best.scores + at * states
-                if scores[best_state(scores, states)] == -INFINITY:
-                    return first + at
-        for at in range(length - 1, 0, -1):
-            best.states_at[first + at] = chosen
-            offset = (lookup(best.trellis.matrices, first + at, 0) * states + chosen) * width
-            chosen = _best_source(best.scores + (at - 1) * states, best.log_backwards + offset, states)
-        best.states_at[first] = chosen
+        impossible = _trace_back(best, first, length, states, width)
+        if impossible >= 0:
+            return impossible
         first += length
+    return -1
+
+
+def _trace_back(best: BestPath, first: int, length: int, states: int, width: int) -> int:
+    scores = best.scores + (length - 1) * states
+    chosen = best_state(scores, states)
+    best.log_probability += scores[chosen]
+    if scores[chosen] == -INFINITY:
+        for at in range(length):
+            scores = best.scores + at * states
+            if scores[best_state(scores, states)] == -INFINITY:
+                return first + at
+    for at in range(length - 1, 0, -1):
+        best.path_at[first + at] = chosen
+        moves = best.log_backwards + lookup(best.trellis.matrices, first + at, 0) * states * width
+        chosen = _step_back(chosen, best.scores + (at - 1) * states, moves, states, width)
+    best.path_at[first] = chosen
     return -1
 
 
@@ -82,16 +95,35 @@ def best_state(scores: Doubles, states: int) -> int:
     return best
 
 
+def _step_back(chosen: int, scores: Doubles, log_backwards: Doubles, states: int, width: int) -> int:
+    if states > 4:
+        return _best_source(scores, log_backwards + chosen * width, states)
+    # Answering for every state, two bits each, is quicker than waiting to hear which one was chosen.
+    answers = 0
+    for state in range(states):
+        answers |= _best_source(scores, log_backwards + state * width, states) << 2 * state
+    return answers >> 2 * chosen & 3
+
+
 def _best_source(scores: Doubles, log_moves: Doubles, states: int) -> int:
     best, peak = 0, scores[0] + log_moves[0]
     for state in range(1, states):
         score = scores[state] + log_moves[state]
-        best = state if score > peak else best
+        # No branch, since the processor could not predict it.
+        best = max(best, state * (score > peak))
         peak = max(peak, score)
     return best
 
 
 def _extend(scores: Doubles, matrix: Doubles, states: int, width: int, out: Doubles) -> None:
+    """out[j] = max(scores + matrix[:, j]), a block of columns at a time. The last block may overlap."""
+    if states <= 4:
+        for target in range(states):
+            out[target] = scores[0] + matrix[target]
+        for state in range(1, states):
+            for target in range(states):
+                out[target] = max(out[target], scores[state] + matrix[state * width + target])
+        return
     column = 0
     while width - column >= 32:
         _extend_columns(scores, matrix + column, states, width, 32, out + column)
@@ -99,15 +131,14 @@ def _extend(scores: Doubles, matrix: Doubles, states: int, width: int, out: Doub
     while width - column >= 12:
         _extend_columns(scores, matrix + column, states, width, 12, out + column)
         column += 12
-    while column < width:
-        _extend_columns(scores, matrix + column, states, width, 4, out + column)
-        column += 4
+    if column < width:
+        _extend_columns(scores, matrix + width - 8, states, width, 8, out + width - 8)
 
 
 def _extend_columns(
     scores: Doubles, matrix: Doubles, states: int, width: int, columns: int, out: Doubles
 ) -> None:
-    best: Doubles
+    best = cython.declare(cython.double[32])
     for column in range(columns):
         best[column] = scores[0] + matrix[column]
     for state in range(1, states):

@@ -3,8 +3,9 @@
 from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBuffer_Release, PyObject_GetBuffer
 from libc.math cimport INFINITY, exp, log
 
-cdef extern from "dispatch.h":
+cdef extern from "vectors.h":
     ctypedef Py_ssize_t dispatched
+    ctypedef double Pair
 
 # Where an array of exactly `size` bytes lies, or NULL for None. The caller keeps the array alive.
 cdef inline void* _address(array, Py_ssize_t size) except? NULL:
@@ -24,6 +25,9 @@ cdef inline double* doubles(array, Py_ssize_t count) except? NULL:
 
 cdef inline Py_ssize_t* integers(array, Py_ssize_t count) except? NULL:
     return <Py_ssize_t*>_address(array, count * sizeof(Py_ssize_t))
+
+cdef inline Pair* as_pairs(double* values) noexcept nogil:
+    return <Pair*>values
 
 cdef inline Py_ssize_t lookup(Py_ssize_t* indices, Py_ssize_t step, Py_ssize_t default) noexcept nogil:
     return indices[step] if indices else default

@@ -1,6 +1,6 @@
 cimport cython
 
-from .pointers cimport INFINITY, dispatched, doubles, log, lookup
+from .pointers cimport Pair, as_pairs, dispatched, doubles, log, lookup
 from .trellis cimport Trellis
 
 cdef double LOW, HIGH, LOWEST, HIGHEST
@@ -19,6 +19,7 @@ cdef class ScaledPasses:
     cdef double* flows
     cdef double* row_counts
     cdef double* scratch
+    cdef double* reached
 
 cdef dispatched _run_forward(ScaledPasses passes) noexcept nogil
 cdef dispatched _run_backward(ScaledPasses passes) noexcept nogil
@@ -27,12 +28,13 @@ cdef bint _forward(ScaledPasses passes, Py_ssize_t states, Py_ssize_t width, dou
 cdef void _backward(ScaledPasses passes, Py_ssize_t states, Py_ssize_t width, double* scratch) noexcept nogil
 cdef bint _lost_a_state(double* predicted, double* weights, double* previous, double* matrix,
                         Py_ssize_t states, Py_ssize_t width, double floor) noexcept nogil
+@cython.locals(product=Pair)
 cdef double _weigh(double* values, double* weights, Py_ssize_t states, double* out) noexcept nogil
 cdef void _scale(double* values, double factor, Py_ssize_t states, double* out) noexcept nogil
 cdef void _add_scaled(double* values, double factor, Py_ssize_t count, double* out) noexcept nogil
 cdef dispatched multiply(double* vector, double* matrix, Py_ssize_t states, Py_ssize_t width, double* out) noexcept nogil
 @cython.locals(column=Py_ssize_t)
 cdef void _multiply(double* vector, double* matrix, Py_ssize_t states, Py_ssize_t width, double* out) noexcept nogil
-@cython.locals(sums=double[32])
-cdef void _multiply_columns(double* vector, double* matrix, Py_ssize_t states, Py_ssize_t width,
-                            Py_ssize_t columns, double* out) noexcept nogil
+cdef void _multiply_wide(double* vector, double* matrix, Py_ssize_t states, Py_ssize_t width, double* out) noexcept nogil
+cdef void _multiply_pairs(double* vector, double* matrix, Py_ssize_t states, Py_ssize_t width,
+                          Py_ssize_t pairs, double* out) noexcept nogil

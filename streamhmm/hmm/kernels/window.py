@@ -12,7 +12,7 @@ if not cython.compiled:
     from streamhmm.hmm.kernels.pointers import INFINITY, Integers, doubles, integers, lookup
     from streamhmm.hmm.kernels.trellis import Trellis
 
-# Scores are brought back to 0 only this far out. Until then the arithmetic, and so each tie, is batch Viterbi's.
+# Scores are brought back to 0 only this far out. Until then, even ties go as in batch Viterbi.
 REBASE_BEYOND = 2.0**30
 
 
@@ -58,7 +58,7 @@ class Window:
                 if not self._extend(step):
                     self.impossible_step = step
                     break
-                # Agreement, once reached, lasts. So it need only be looked for when something depends on it.
+                # Agreement lasts, so it need only be looked for when something depends on it.
                 if self.held - self.settled > self.max_lag and not self._settle_agreed():
                     self._force_oldest()
             if self.held > self.settled:

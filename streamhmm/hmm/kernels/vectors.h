@@ -7,3 +7,6 @@
 #else
 #define dispatched __attribute__((flatten)) Py_ssize_t
 #endif
+
+/* Compilers vectorise long loops well and short ones erratically, so short ones work on pairs of doubles. */
+typedef double Pair __attribute__((vector_size(16), aligned(8), may_alias));
