@@ -43,7 +43,10 @@ def as_indices(name: str, values: ArrayLike) -> Indices:
     array = np.asarray(values)
     if array.ndim != 1 or (array.size and array.dtype.kind not in "iub"):
         raise ValueError(f"{name} must be a sequence of integers, not {array.dtype} of shape {array.shape}")
-    return np.ascontiguousarray(array, dtype=np.intp)
+    indices = np.ascontiguousarray(array, dtype=np.intp)
+    if indices is not array and (indices != array).any():
+        raise ValueError(f"{name} has {array[indices != array][0]}, which is far out of range")
+    return indices
 
 
 def logarithm(weights: Floats) -> Floats:
@@ -53,5 +56,5 @@ def logarithm(weights: Floats) -> Floats:
 
 def thresholds(distributions: Floats) -> Floats:
     """Running sums that end at exactly 1, so that a uniform draw never lands on an entry of 0."""
-    sums = distributions.cumsum(axis=-1)
-    return np.divide(sums, sums[..., -1:], out=sums)
+    sums: Floats = distributions.cumsum(axis=-1)
+    return sums / sums[..., -1:]

@@ -104,6 +104,7 @@ def test_sequences_are_not_joined():
         ([None, -1], None, "symbol -1 at position 1"),
         ([None, 2], None, "symbol 2 at position 1"),
         (np.array([0, 2**31 - 1]), None, "at position 1"),
+        (np.array([0, 2**63 + 1], dtype=np.uint64), None, "9223372036854775809"),
         ([0, 10**30], None, "integers"),
         ([0, 0.5], None, "integers"),
         ("01", None, "integers"),

@@ -105,6 +105,20 @@ def test_every_width_of_kernel_matches_the_textbook_recursions(random_problem, s
     assert_allclose([log_probability, *problem.log_weights(path[None])], np.log(best.max()), rtol=1e-12)
 
 
+@pytest.mark.parametrize("zeros", [0, 0.3, 0.8])
+@pytest.mark.parametrize("spread", [3, 10, 20, 40, 80])
+def test_scaling_is_only_trusted_where_it_agrees_with_logarithms(random_problem, zeros, spread):
+    for seed in range(40):
+        problem = random_problem(seed, 2 + seed % 7, 60, zeros, spread)
+        ahead, behind = (run(problem.dynamics, problem.steps()) for run in (hmm.forward, hmm.backward))
+        expected = np.exp(ahead.log_weights + behind.log_weights - ahead.log_likelihood)
+        for steps in spellings(problem):
+            found = hmm.expectations(problem.dynamics, steps)
+            assert found.log_likelihood == pytest.approx(ahead.log_likelihood, abs=1e-9)
+            assert_allclose(found.posteriors, expected, rtol=0, atol=1e-9)
+            assert_allclose(found.transition_counts.sum(axis=(0, 1)), expected[1:].sum(axis=0), atol=1e-8)
+
+
 @pytest.mark.parametrize("spread", [1, 230])
 def test_sequences_are_independent_and_may_be_empty(random_problem, spread):
     problem = random_problem(1, 3, 9, spread=spread)

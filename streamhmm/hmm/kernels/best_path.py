@@ -132,7 +132,7 @@ def _extend(scores: Doubles, matrix: Doubles, states: int, width: int, out: Doub
         _extend_columns(scores, matrix + column, states, width, 12, out + column)
         column += 12
     if column < width:
-        _extend_columns(scores, matrix + width - 8, states, width, 8, out + width - 8)
+        _extend_columns(scores, matrix + (width - 8), states, width, 8, out + (width - 8))
 
 
 def _extend_columns(

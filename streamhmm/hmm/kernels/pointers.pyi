@@ -1,6 +1,6 @@
 """pointers.pxd, as mypy should see it."""
 
-from typing import Protocol, Self, TypeAlias, TypeVar
+from typing import Any, Protocol, Self, TypeAlias, TypeVar
 
 from streamhmm.hmm._arrays import Floats, Indices
 
@@ -14,6 +14,7 @@ class Pointer(Protocol[_Item]):
 Doubles: TypeAlias = Pointer[float]
 Integers: TypeAlias = Pointer[int]
 
+Pair: Any
 INFINITY: float
 
 def exp(value: float) -> float: ...

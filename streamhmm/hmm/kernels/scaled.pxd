@@ -26,12 +26,13 @@ cdef dispatched _run_backward(ScaledPasses passes) noexcept nogil
 @cython.locals(first=Py_ssize_t)
 cdef bint _forward(ScaledPasses passes, Py_ssize_t states, Py_ssize_t width, double* scratch) noexcept nogil
 cdef void _backward(ScaledPasses passes, Py_ssize_t states, Py_ssize_t width, double* scratch) noexcept nogil
-cdef bint _lost_a_state(double* predicted, double* weights, double* previous, double* matrix,
-                        Py_ssize_t states, Py_ssize_t width, double floor) noexcept nogil
+cdef bint _lost_a_state(ScaledPasses passes, Py_ssize_t step, double* weights, double* matrix) noexcept nogil
 @cython.locals(product=Pair)
 cdef double _weigh(double* values, double* weights, Py_ssize_t states, double* out) noexcept nogil
 cdef void _scale(double* values, double factor, Py_ssize_t states, double* out) noexcept nogil
 cdef void _add_scaled(double* values, double factor, Py_ssize_t count, double* out) noexcept nogil
+cdef void _add_outer(double* left, double* right, double factor,
+                     Py_ssize_t states, Py_ssize_t width, double* out) noexcept nogil
 cdef dispatched multiply(double* vector, double* matrix, Py_ssize_t states, Py_ssize_t width, double* out) noexcept nogil
 @cython.locals(column=Py_ssize_t)
 cdef void _multiply(double* vector, double* matrix, Py_ssize_t states, Py_ssize_t width, double* out) noexcept nogil

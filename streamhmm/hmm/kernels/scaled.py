@@ -57,7 +57,7 @@ class ScaledPasses:
 
 def _run_forward(passes: ScaledPasses) -> int:
     # With its sizes as constants, a tiny model's recursion unrolls and stays in registers.
-    registers = cython.declare(cython.double[12])
+    registers = cython.declare(cython.double[12], [0.0] * 12)
     if passes.trellis.states == 2:
         return _forward(passes, 2, 4, registers)
     if passes.trellis.states == 3:
@@ -68,7 +68,7 @@ def _run_forward(passes: ScaledPasses) -> int:
 
 
 def _run_backward(passes: ScaledPasses) -> int:
-    registers = cython.declare(cython.double[12])
+    registers = cython.declare(cython.double[12], [0.0] * 12)
     if passes.trellis.states == 2:
         _backward(passes, 2, 4, registers)
     elif passes.trellis.states == 3:
@@ -93,14 +93,10 @@ def _forward(passes: ScaledPasses, states: int, width: int, scratch: Doubles) ->
             else:
                 _multiply(belief, matrix, states, width, predicted)
             if not passes.dense:
-                latest, previous = (
-                    passes.reached + step % 2 * states,
-                    passes.reached + (1 - step % 2) * states,
-                )
+                latest = passes.reached + step % 2 * states
                 for state in range(states):
                     latest[state] = predicted[state] * (weights[state] > 0)
-                floor = passes.trellis.trusted_floor
-                if step != first and _lost_a_state(latest, weights, previous, matrix, states, width, floor):
+                if step != first and _lost_a_state(passes, step, weights, matrix):
                     return False
             total = _weigh(predicted, weights, states, belief)
             if not LOW < total < HIGH:
@@ -131,12 +127,7 @@ def _backward(passes: ScaledPasses, states: int, width: int, scratch: Doubles) -
                 _multiply(onward, passes.backwards + offset, states, width, future)
             total = _weigh(belief, future, states, joint)
             if passes.flows and step != last:
-                for state in range(states):
-                    if belief[state] > 0:
-                        flows = passes.flows + offset + state * width
-                        _add_scaled(
-                            onward, belief[state] * (1 / total), states if states <= 4 else width, flows
-                        )
+                _add_outer(belief, onward, 1 / total, states, width, passes.flows + offset)
             if not LOW < total < HIGH:
                 _scale(future, 1 / total, states, future)
             row = lookup(passes.trellis.rows, step, step) * states
@@ -149,18 +140,12 @@ def _backward(passes: ScaledPasses, states: int, width: int, scratch: Doubles) -
         last -= passes.trellis.lengths[sequence]
 
 
-def _lost_a_state(
-    predicted: Doubles,
-    weights: Doubles,
-    previous: Doubles,
-    matrix: Doubles,
-    states: int,
-    width: int,
-    floor: float,
-) -> bool:
+def _lost_a_state(passes: ScaledPasses, step: int, weights: Doubles, matrix: Doubles) -> bool:
     """Whether a state is too faint to trust, yet can be reached from one that was possible a step ago."""
+    states, width = passes.trellis.states, passes.trellis.width
+    latest, previous = passes.reached + step % 2 * states, passes.reached + (1 - step % 2) * states
     for state in range(states):
-        if predicted[state] < floor and weights[state] > 0:
+        if latest[state] < passes.trellis.trusted_floor and weights[state] > 0:
             for source in range(states):
                 if previous[source] > 0 and matrix[source * width + state] > 0:
                     return True
@@ -170,7 +155,7 @@ def _lost_a_state(
 def _weigh(values: Doubles, weights: Doubles, states: int, out: Doubles) -> float:
     # Reading pairs just as they were written spares the processor a stall.
     paired = states // 2 if states > 4 else 0
-    totals = cython.declare(cython.double[2], [0, 0])
+    totals: Doubles = cython.declare(cython.double[2], [0.0] * 2)
     for pair in range(paired):
         product = as_pairs(values)[pair] * as_pairs(weights)[pair]
         as_pairs(out)[pair] = product
@@ -189,6 +174,12 @@ def _scale(values: Doubles, factor: float, states: int, out: Doubles) -> None:
 def _add_scaled(values: Doubles, factor: float, count: int, out: Doubles) -> None:
     for at in range(count):
         out[at] += values[at] * factor
+
+
+def _add_outer(left: Doubles, right: Doubles, factor: float, states: int, width: int, out: Doubles) -> None:
+    for state in range(states):
+        if left[state] > 0:
+            _add_scaled(right, left[state] * factor, width if states > 4 else states, out + state * width)
 
 
 def multiply(vector: Doubles, matrix: Doubles, states: int, width: int, out: Doubles) -> int:

@@ -93,7 +93,7 @@ class Window:
         return peak > -INFINITY
 
     def _settle_agreed(self) -> bool:
-        """Follows all survivors back until they meet. If they never do, `ancestors` has their oldest states."""
+        """Follows all survivors back until they meet. If they never do, `ancestors` is where they began."""
         ancestors = self.ancestors
         best = best_state(self.scores, self.states)
         for state in range(self.states):
