@@ -14,6 +14,7 @@ from streamhmm.errors import UserError
 from streamhmm.home import DAY
 from streamhmm.storage.database import Database
 from streamhmm.storage.labels import Labels
+from streamhmm.storage.skips import Skips
 
 if TYPE_CHECKING:
     from streamhmm.recognition import Model
@@ -42,7 +43,7 @@ class Evidence(NamedTuple):
     """Enough to tell whether there is anything new to learn from."""
 
     journal_end: float | None
-    labels: int  # a checksum, 0 for none
+    teaching: int  # a checksum of the labels and the skipped dates; 0 for none
 
 
 class Models:
@@ -79,13 +80,15 @@ class Models:
 
     def evidence(self) -> Evidence:
         """As it stands now."""
-        labels = Labels(self._database).between()
+        taught = [*Labels(self._database).between(), *Skips(self._database).all()]
         (journal_end,) = self._database.execute("SELECT max(time) FROM journal").fetchone()
-        return Evidence(journal_end, crc32(repr(labels).encode()) if labels else 0)
+        return Evidence(journal_end, crc32(repr(taught).encode()) if taught else 0)
 
     def last_change(self) -> tuple[Outcome, Evidence] | None:
         """How the model in use came to be so, and what was known then."""
-        query = "SELECT outcome, journal_end, labels FROM decisions WHERE labels IS NOT NULL ORDER BY id DESC"
+        query = (
+            "SELECT outcome, journal_end, teaching FROM decisions WHERE teaching NOT NULL ORDER BY id DESC"
+        )
         row = self._database.execute(query).fetchone()
         return (Outcome(row[0]), Evidence(*row[1:])) if row else None
 
@@ -135,7 +138,7 @@ class Models:
             )
             self._database.execute(
                 """DELETE FROM decisions WHERE id <= ? - ?
-                   AND id IS NOT (SELECT max(id) FROM decisions WHERE labels IS NOT NULL)""",
+                   AND id IS NOT (SELECT max(id) FROM decisions WHERE teaching NOT NULL)""",
                 (cursor.lastrowid, KEPT_DECISIONS),
             )
         return decision

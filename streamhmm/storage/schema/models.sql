@@ -12,6 +12,6 @@ CREATE TABLE decisions (
     outcome TEXT NOT NULL,
     reason TEXT NOT NULL,
     model_id INTEGER,       -- in use afterwards; NULL for the starting model
-    journal_end REAL,       -- with `labels`, the evidence on which that model was put to use
-    labels INTEGER          -- NULL where the model in use stayed
+    journal_end REAL,       -- with `teaching`, the evidence on which that model was put to use
+    teaching INTEGER        -- NULL where the model in use stayed
 );

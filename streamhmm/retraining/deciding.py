@@ -1,0 +1,121 @@
+"""Trains a candidate, and decides whether it replaces the model in use.
+
+A trial model learns without the latest days and is judged on them. If it passes, the model that is put to
+use learns from those days too. The trial is stored beside it, and stands in for it at later gates: so
+neither side of a comparison has seen the days it is judged on.
+"""
+
+import logging
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from streamhmm.config import Config
+from streamhmm.errors import UserError
+from streamhmm.home import DAY
+from streamhmm.learning import train
+from streamhmm.recognition import Model
+from streamhmm.retraining.gate import CLEAR_GAIN, Gate
+from streamhmm.retraining.material import Material, Stretch
+from streamhmm.storage.database import Database
+from streamhmm.storage.models import Decision, Evidence, Models, Outcome, starting_model
+
+log = logging.getLogger(__name__)
+
+HALF_LIFE_DAYS = 21
+LEAST_DAYS = 4  # the first and the last are seldom whole
+MOST_HELD_OUT = 8  # a whole week, and today
+PAUSE_DAYS = 7  # after a roll-back or reset
+
+
+class _Proposal(NamedTuple):
+    outcome: Outcome
+    reason: str
+    models: tuple[Model, Model] | None = None  # to be put to use, and its trial
+
+
+def decide(config: Config, database: Database, now: float, *, force: bool = False) -> Decision:
+    models = Models(database)
+    change, evidence = models.last_change(), models.evidence()
+    is_taught = evidence.teaching != (change[1].teaching if change else 0)
+    proposal = None if force or is_taught else _pause(change, evidence)
+    if proposal is None:
+        material = Material(database, config.home, now)
+        proposal = _Contest(config, models, material).propose(is_taught=is_taught, force=force)
+    with database.transaction():
+        if models.last_change() != change:
+            return models.leave(
+                Outcome.KEPT, "The model was changed by hand meanwhile, and that stands.", now
+            )
+        if proposal.models:
+            return models.adopt(*proposal.models, evidence, proposal.reason, now)
+        return models.leave(proposal.outcome, proposal.reason, now)
+
+
+def _pause(change: tuple[Outcome, Evidence] | None, evidence: Evidence) -> _Proposal | None:
+    """The same evidence would only bring back what the user has just turned down."""
+    if change is None or change[0] is Outcome.ADOPTED or change[1].journal_end is None:
+        return None
+    days_since = ((evidence.journal_end or 0) - change[1].journal_end) / DAY
+    if abs(days_since) >= PAUSE_DAYS:
+        return None
+    return _Proposal(
+        Outcome.WAITED,
+        f"The model was {change[0]} by hand, so retraining waits for {PAUSE_DAYS} days of new history "
+        f"({max(days_since, 0):.0f} so far) or a new label. `streamhmm retrain --force` does not wait.",
+    )
+
+
+class _Contest:
+    def __init__(self, config: Config, models: Models, material: Material) -> None:
+        self._material = material
+        self._is_damaged = False
+        model_id = models.current_id()
+        self._start = self._current = self._current_trial = starting_model(config)
+        if model_id is not None:
+            try:
+                self._current, self._current_trial = models.load(model_id), models.load(model_id, trial=True)
+            except UserError as error:
+                log.warning("%s", error)
+                self._is_damaged = True
+        self._prior = self._start if config.model else None
+
+    def propose(self, *, is_taught: bool, force: bool) -> _Proposal:
+        if (days := len(self._material.days)) >= LEAST_DAYS:
+            proposal = self._hold_trial(is_taught, force)
+        else:
+            reason = f"Learning a routine takes {LEAST_DAYS} days with sensor events, and there are {days}."
+            proposal = _Proposal(Outcome.WAITED, reason)
+        if proposal.models is None and (is_taught or self._is_damaged):
+            return self._from_labels_alone(proposal)
+        return proposal
+
+    def _hold_trial(self, is_taught: bool, force: bool) -> _Proposal:
+        material = self._material
+        held_out = material.days[-min(len(material.days) // 3 + 1, MOST_HELD_OUT) :]
+        trial = self._train(material.everything(until=held_out[0][0]), self._prior)
+        gate = Gate(material, held_out)
+        new, old, start = (gate.marks(model) for model in (trial, self._current_trial, self._start))
+        verdict = gate.judge(new, old, start, must_gain=not is_taught)
+        test = f"Tried on the last {len(held_out)} days without having seen them, the new model"
+        if not (verdict.passed or force):
+            return _Proposal(Outcome.KEPT, f"{test} {verdict.reason}.")
+        model = self._train(material.everything(), self._prior)
+        if not force and gate.marks(model).kinds < min(new.kinds, old.kinds) - CLEAR_GAIN:
+            return _Proposal(Outcome.KEPT, f"{test} passed, but lost its way once it learned from them too.")
+        labels = len(material.labels_in(material.everything()))
+        source = f"Learned from {len(material.days)} days and {labels or 'no'} label{'s' * (labels != 1)}."
+        forced = "" if verdict.passed else " It is used all the same, as asked."
+        return _Proposal(Outcome.ADOPTED, f"{source} {test} {verdict.reason}.{forced}", (model, trial))
+
+    def _from_labels_alone(self, refusal: _Proposal) -> _Proposal:
+        """No gate stands between users and their own labels."""
+        stretches = self._material.around_labels()
+        if not self._material.labels_in(stretches):
+            return refusal
+        model = self._train(stretches, self._current)
+        reason = f"{refusal.reason} So only your labels were learned, on top of the model in use."
+        return _Proposal(Outcome.ADOPTED, reason, (model, model))
+
+    def _train(self, stretches: Sequence[Stretch], start: Model | None) -> Model:
+        readings, labels = self._material.readings(stretches), self._material.labels_in(stretches)
+        return train(readings, labels, self._material.home, start=start, half_life_days=HALF_LIFE_DAYS)

@@ -1,0 +1,135 @@
+"""What the kinds of sensors say was going on, by rules too simple to drift as a learned model can."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import pairwise
+from statistics import fmean, harmonic_mean
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from streamhmm.home import MINUTE, BuiltIn, Episode, Home, Kind, Label, Reading, Room, Sensor, State
+from streamhmm.retraining.material import Stretch
+
+Mask = NDArray[np.bool_]  # one entry a minute
+
+_CHATTERING = 0.4  # of minutes with a change: such a sensor proves nothing
+_STUCK = 0.75  # of minutes on: the same for its level
+_LEAST_MINUTES = 5  # for an activity to be judged
+_LONG_SILENCE = 30  # minutes
+
+
+class _Hint(NamedTuple):
+    sure: Mask  # it was very likely going on
+    possible: Mask  # it may have been
+
+
+class Implied:
+    """Labels outrank these rules, so labelled minutes are left out."""
+
+    def __init__(
+        self, home: Home, stretches: Sequence[Stretch], readings: Iterable[Reading], labels: Sequence[Label]
+    ) -> None:
+        self._minutes = np.concatenate([np.arange(start // MINUTE, end / MINUTE) for start, end in stretches])
+        self._home = home
+        self._changed = {name: self._nothing() for name in home.sensors}
+        self._on = {name: self._nothing() for name in home.sensors}
+        self._judged = self._nothing()
+        self._read(readings)
+        for label in labels:
+            self._judged[self._slice(label.start, label.end)] = False
+        hints = self._hints()
+        # Where two rules fire at once, neither is believed.
+        self._clear = self._judged & (sum(hint.sure.astype(int) for hint in hints.values()) == 1)
+        self._hints_by_meaning = hints
+
+    def agreement(self, episodes: Iterable[Episode], meanings: Mapping[str, BuiltIn]) -> float | None:
+        """Like a mean F1: sure minutes should be found, and impossible ones not claimed."""
+        claims = {meaning: self._nothing() for meaning in BuiltIn}
+        for start, end, activity, *_ in episodes:
+            if end is not None and activity in meanings:
+                claims[meanings[activity]][self._slice(start, end)] = True
+        scores = []
+        for meaning, (sure, possible) in self._hints_by_meaning.items():
+            claimed, expected = claims[meaning] & self._judged, sure & self._clear
+            if expected.sum() >= _LEAST_MINUTES:
+                plausible = sure | (possible & ~self._clear)
+                # An edge that is a minute out is no matter of meaning.
+                recall = _near(claims[meaning], 1)[expected].mean()
+                precision = _near(plausible, 1)[claimed].mean() if claimed.any() else 0
+                scores.append(harmonic_mean([float(recall), float(precision)]))
+        return fmean(scores) if scores else None
+
+    def _hints(self) -> dict[BuiltIn, _Hint]:
+        def of(*kinds: Kind) -> Callable[[Sensor], bool]:
+            return lambda sensor: sensor.kind in kinds
+
+        def in_room(*rooms: Room) -> Callable[[Sensor], bool]:
+            return lambda sensor: sensor.room in rooms
+
+        stirring = self._changes(lambda sensor: sensor.kind not in (Kind.BED, Kind.PRESENCE))
+        in_bed, seated = self._levels(of(Kind.BED)), self._levels(of(Kind.SEAT))
+        food = self._changes(
+            lambda s: (
+                s.kind is Kind.FRIDGE
+                or (s.room is Room.KITCHEN and s.kind in (Kind.CUPBOARD, Kind.APPLIANCE))
+            )
+        )
+        toilet, shower = self._changes(of(Kind.TOILET)), self._changes(of(Kind.SHOWER))
+        shower |= self._levels(of(Kind.SHOWER))
+        basin = self._changes(lambda s: s.kind is Kind.SINK and s.room is not Room.KITCHEN)
+        bathroom = _near(toilet | shower | basin | self._changes(in_room(Room.BATHROOM, Room.TOILET)), 4)
+        phone = self._levels(of(Kind.PRESENCE), stuck=1)
+        return {
+            BuiltIn.SLEEPING: _Hint(in_bed & ~_near(stirring, 15), ~stirring),
+            BuiltIn.AWAY: _Hint(self._between_exits(stirring) & ~phone, ~stirring & ~phone),
+            BuiltIn.COOKING: _Hint(food, _near(food | self._changes(in_room(Room.KITCHEN)), 10)),
+            BuiltIn.TOILETING: _Hint(toilet, bathroom),
+            BuiltIn.SHOWERING: _Hint(shower, bathroom),
+            BuiltIn.GROOMING: _Hint(basin & ~_near(toilet | shower, 2), bathroom),
+            BuiltIn.RELAXING: _Hint(seated, _near(seated, 5)),
+        }
+
+    def _between_exits(self, stirring: Mask) -> Mask:
+        """Long silences with the entrance at either end."""
+        door = _near(self._changes(lambda sensor: sensor.kind is Kind.ENTRANCE), 1)
+        out, signs = self._nothing(), np.flatnonzero(stirring)
+        for before, after in pairwise(signs):
+            out[before + 1 : after] = after - before > _LONG_SILENCE and door[before] and door[after]
+        return out
+
+    def _changes(self, wanted: Callable[[Sensor], bool]) -> Mask:
+        return self._any(self._changed, wanted, _CHATTERING)
+
+    def _levels(self, wanted: Callable[[Sensor], bool], stuck: float = _STUCK) -> Mask:
+        return self._any(self._on, wanted, stuck)
+
+    def _any(self, masks: Mapping[str, Mask], wanted: Callable[[Sensor], bool], most: float) -> Mask:
+        found = self._nothing()
+        for name, sensor in self._home.sensors.items():
+            if wanted(sensor) and not sensor.pets and masks[name].sum() <= most * self._judged.sum():
+                found |= masks[name]
+        return found
+
+    def _read(self, readings: Iterable[Reading]) -> None:
+        last: dict[str, Reading] = {}
+        for reading in readings:
+            since, sensor, was = last.get(reading.sensor, reading._replace(state=State.UNAVAILABLE))
+            last[sensor] = reading
+            if was is not State.UNAVAILABLE:
+                lasted = self._slice(since, reading.time)
+                self._judged[lasted] = True
+                self._on[sensor][lasted] = was is State.ON
+                if reading.state not in (was, State.UNAVAILABLE):
+                    self._changed[sensor][self._minutes.searchsorted(reading.time // MINUTE)] = True
+
+    def _slice(self, start: float, end: float) -> slice:
+        """The minutes whose middles lie in the stretch."""
+        return slice(*self._minutes.searchsorted((start / MINUTE - 0.5, end / MINUTE - 0.5)))
+
+    def _nothing(self) -> Mask:
+        return np.zeros(len(self._minutes), dtype=bool)
+
+
+def _near(mask: Mask, minutes: int) -> Mask:
+    return np.convolve(mask, np.ones(2 * minutes + 1))[minutes : minutes + len(mask)] > 0

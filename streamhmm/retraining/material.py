@@ -1,0 +1,120 @@
+"""Chooses what to learn from: recent days, and the hours around older labels. Its size is bounded."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import chain, zip_longest
+from math import inf
+
+from streamhmm.home import DAY, HOUR, Home, Label, Reading, State, day_bounds, local_date
+from streamhmm.storage.database import Database
+from streamhmm.storage.journal import Journal
+from streamhmm.storage.labels import Labels
+from streamhmm.storage.skips import Skips
+
+Stretch = tuple[float, float]
+
+RECENT_DAYS = 84
+RECENT_ROWS = 400_000  # a chattering sensor shortens the memory rather than lengthening the night
+LEAST_DAYS = 14  # however many rows they hold
+LABELLED_HOURS = 42 * 24
+_MARGIN_HOURS = 1  # on either side of a label, to show what led to it
+_LATEST_LABELS = 20  # these count before all others, whatever time they speak of
+
+
+class Material:
+    """It goes by the journal's own dates, which may be years old or have long gaps."""
+
+    def __init__(self, database: Database, home: Home, now: float) -> None:
+        self.home = home
+        self._database = database
+        self._journal = Journal(database, home)
+        self._states_before = cache(self._journal.states_before)
+        self._skipped = [day_bounds(day, home.zone) for day in sorted(Skips(database).days())]
+        first, last = self._journal.span() or (0, 0)
+        self.labels = Labels(database).between(first, max(last, min(now, last + DAY)))
+        # A label given just now may speak of quiet minutes since the last row.
+        self._end = max([last + 0.001, *(label.end for label in self.labels[-1:])])
+        self.days = self._recent_days()  # oldest first
+
+    def everything(self, until: float = inf) -> list[Stretch]:
+        recent = self.days[0][0] if self.days else inf
+        stretches = _joined([*self.days, *self.around_labels(recent, self._end if self.days else 0)])
+        return [(start, min(end, until)) for start, end in stretches if start < until]
+
+    def around_labels(self, free_from: float = inf, free_until: float = inf) -> list[Stretch]:
+        """Hours within the free stretch are learned from anyway, and do not count against the limit."""
+        hours: set[int] = set()
+        spent = 0
+        for label in self._labels_by_worth():
+            last = int(min(label.end, self._end) // HOUR) + _MARGIN_HOURS
+            new = (
+                set(range(max(int(label.start // HOUR) - _MARGIN_HOURS, last - LABELLED_HOURS), last + 1))
+                - hours
+            )
+            hours |= new
+            spent += sum(not free_from <= hour * HOUR < free_until for hour in new)
+            if spent >= LABELLED_HOURS:
+                break
+        return _joined((hour * HOUR, min((hour + 1) * HOUR, self._end)) for hour in hours)
+
+    def labels_in(self, stretches: Sequence[Stretch]) -> list[Label]:
+        return [
+            label
+            for stretch in self._unskipped(stretches)
+            for label in Labels(self._database).between(*stretch)
+        ]
+
+    def readings(self, stretches: Sequence[Stretch]) -> Iterator[Reading]:
+        """The time between the stretches becomes an outage, and so do skipped dates."""
+        sensors = self.home.sensors
+        for start, end in self._unskipped(stretches):
+            # A sensor that has not spoken yet was not fitted yet, so its silence is no evidence.
+            yield from (Reading(start, sensor, State.UNAVAILABLE) for sensor in sensors)
+            yield from (Reading(start, *level) for level in self._states_before(start).items())
+            yield from (
+                reading for reading in self._journal.readings(start, end) if reading.sensor in sensors
+            )
+            yield from (Reading(end, sensor, State.UNAVAILABLE) for sensor in sensors)
+
+    def _unskipped(self, stretches: Sequence[Stretch]) -> Iterator[Stretch]:
+        for start, end in _joined(stretches):
+            for skip_start, skip_end in self._skipped:
+                if skip_start < end and skip_end > start:
+                    if start < skip_start:
+                        yield start, skip_start
+                    start = skip_end
+            if start < end:
+                yield start, end
+
+    def _recent_days(self) -> list[Stretch]:
+        """Those on which some sensor came on."""
+        latest = "SELECT time FROM journal WHERE time < ? AND value != inverted ORDER BY time DESC LIMIT 1"
+        count = "SELECT count(*) FROM journal WHERE time >= ? AND time < ?"
+        days: list[Stretch] = []
+        start, rows = self._end, 0
+        while len(days) < (RECENT_DAYS if rows < RECENT_ROWS else LEAST_DAYS):
+            if not (row := self._database.execute(latest, (start,)).fetchone()):
+                break
+            start, end = day_bounds(local_date(row[0], self.home.zone), self.home.zone)
+            if (start, end) not in self._skipped:
+                days.append((start, min(end, self._end)))
+                rows += self._database.execute(count, (start, end)).fetchone()[0]
+        return days[::-1]
+
+    def _labels_by_worth(self) -> Iterator[Label]:
+        """Newest first, with the activities taking turns so that a rare one is never crowded out."""
+        by_activity: dict[str, list[Label]] = {}
+        for label in reversed(self.labels):
+            by_activity.setdefault(label.activity, []).append(label)
+        latest = Labels(self._database).latest(_LATEST_LABELS).values()
+        return filter(None, chain(latest, *zip_longest(*by_activity.values())))
+
+
+def _joined(stretches: Iterable[Stretch]) -> list[Stretch]:
+    joined: list[Stretch] = []
+    for start, end in sorted(stretches):
+        if joined and start <= joined[-1][1]:
+            joined[-1] = joined[-1][0], max(joined[-1][1], end)
+        elif start < end:
+            joined.append((start, end))
+    return joined
