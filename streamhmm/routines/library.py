@@ -28,7 +28,7 @@ _RARE_SHARE = 0.2  # of such days of the week, at that hour
 _UNUSUAL_SHARE = 0.98
 _UNUSUAL_NATS = 8.0
 _UNUSUAL_HOURS = 4
-_MIN_DAYS_TO_JUDGE = 14  # two of each day of the week
+MIN_DAYS_TO_JUDGE = 14  # two of each day of the week
 
 
 class Today(NamedTuple):
@@ -75,7 +75,7 @@ class Routines(NamedTuple):
             describe_kind(self.kinds.usual[kind]),
             float(posterior[kind]),
             share,
-            bool(is_strange and reason and len(past) >= _MIN_DAYS_TO_JUDGE),
+            bool(is_strange and reason and len(past) >= MIN_DAYS_TO_JUDGE),
             reason,
         )
 
