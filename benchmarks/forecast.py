@@ -39,7 +39,9 @@ def play(trial):
 def brier_scores(trial, forecasts, truth, minutes):
     """Of the forecast; of the present posterior; and of the truth's own shares for that hour on earlier days."""
     names = sorted({*trial.model(trial.days[0]).activities, *(episode.activity for episode in trial.diary)})
-    timeline = Timeline(truth, {name: code for code, name in enumerate(names)}, truth[-1].end or truth[-1].start)
+    timeline = Timeline(
+        truth, {name: code for code, name in enumerate(names)}, truth[-1].end or truth[-1].start
+    )
 
     def hours(times):
         return np.array([datetime.fromtimestamp(time, trial.home.zone).hour for time in times])

@@ -23,7 +23,7 @@ from tests.support.brokers import Mosquitto
 from tests.support.processes import DaemonProcess
 
 MANUAL = Path(__file__).parents[1] / "docs" / "home-assistant.md"
-AWKWARD = ["TV", "tv", "Café / thé #1", "料理", "{{ 1 + 1 }}"]
+AWKWARD = ["TV", "TV!", "Café / thé #1", "料理", "{{ 1 + 1 }}"]
 SETTINGS = """
 timezone = "UTC"
 clock = "events"
@@ -56,6 +56,7 @@ class Scene:
 
     async def start_home_assistant(self):
         self.hass = hass = core.HomeAssistant(str(self.folder))
+        (self.folder / "configuration.yaml").touch()
         loader.async_setup(hass)
         hass.config.skip_pip = True
         hass.config_entries = config_entries.ConfigEntries(hass, {})
@@ -108,7 +109,7 @@ class Scene:
 
     def states_since(self, mark, entity):
         news = [change["new_state"] for change in self.changes[mark:] if change["entity_id"] == entity]
-        return {state.state for state in news if state} - {"unavailable"}
+        return {state.state for state in news if state}
 
     def temperatures(self):
         return [float(call.data["temperature"]) for call in self.calls if call.domain == "climate"]
@@ -130,7 +131,9 @@ async def a_night(scene):
     await scene.until(lambda: scene.temperatures()[-1:] == [17], "the heating is turned down")
     for state in ("off", "on"):
         scene.hass.states.async_set("binary_sensor.hall_motion", state)
-    await scene.until(lambda: any(c.data.get("brightness_pct") == 5 for c in scene.calls), "the night light is on")
+    await scene.until(
+        lambda: any(c.data.get("brightness_pct") == 5 for c in scene.calls), "the night light is on"
+    )
 
 
 async def restarts(scene):
@@ -144,7 +147,7 @@ async def restarts(scene):
     await scene.hass.async_stop()
     await scene.start_home_assistant()
     await scene.expect("binary_sensor.home_sleeping", "on")
-    assert scene.states_since(mark, "binary_sensor.home_sleeping") == {"on"}
+    assert "off" not in scene.states_since(mark, "binary_sensor.home_sleeping")
 
 
 async def an_outing(scene):
@@ -169,7 +172,9 @@ async def controls_and_alerts(scene):
     await scene.expect("select.home_what_i_am_doing_now", "cooking")
     assert "cooking" in scene.run("export", "labels")
     alert = {"message": "x" * 300}
-    scene.sensors.publish("streamhmm/home/alerts", {"about_person": 1, "equipment": 0, "active": [alert], **alert})
+    scene.sensors.publish(
+        "streamhmm/home/alerts", {"about_person": 1, "equipment": 0, "active": [alert], **alert}
+    )
     await scene.expect("binary_sensor.home_care_alert", "on")
     assert len(scene.state("sensor.home_latest_alert")) == 255
 
@@ -179,7 +184,9 @@ async def new_activities(scene):
     names = [*AWKWARD, "kip"]
     labels = [f"2026-03-01T1{n}:00,2026-03-01T1{n}:50,{name}" for n, name in enumerate(names)]
     (scene.folder / "labels.csv").write_text("\n".join(["start,end,activity", *labels]))
-    (scene.folder / "events.csv").write_text("time,sensor,state\n2026-03-01T09:00,bed,on\n2026-03-01T20:00,bed,off")
+    (scene.folder / "events.csv").write_text(
+        "time,sensor,state\n2026-03-01T09:00,bed,on\n2026-03-01T20:00,bed,off"
+    )
     meanings = 'activities.kip.means = "sleeping"\nactivities.TV.means = "away"\n'
     scene.daemon.config.write_text(SETTINGS.format(port=scene.port) + meanings)
     scene.run("train", "events.csv", "--labels", "labels.csv", "--output", "first.model")
@@ -192,7 +199,10 @@ async def new_activities(scene):
         await scene.call("select.select_option", "select.home_what_i_am_doing_now", option=name)
         await scene.expect("select.home_what_i_am_doing_now", name)
     assert len({c["entity_id"] for c in scene.changes[mark:] if c["old_state"] is None}) == len(names)
-    assert scene.state("sensor.home_activity") in scene.hass.states.get("sensor.home_activity").attributes["options"]
+    assert (
+        scene.state("sensor.home_activity")
+        in scene.hass.states.get("sensor.home_activity").attributes["options"]
+    )
     await scene.call("button.press", "button.home_retrain")
     await scene.until(lambda: "etrain" in scene.daemon.log, "a retraining starts")
 

@@ -21,7 +21,9 @@ from streamhmm.routines.timeline import MISSING
 FOLDS = 5
 STARTS = {
     "hourly counts": timetable,
-    "genetic search": lambda days: genetic_search(timetable(days).randomised(0), sequences(days), seed=0).model,
+    "genetic search": lambda days: (
+        genetic_search(timetable(days).randomised(0), sequences(days), seed=0).model
+    ),
     "both": lambda days: genetic_search(timetable(days), sequences(days), seed=0).model,
 }
 
@@ -33,7 +35,9 @@ def compare_starts(days):
             held = np.arange(len(days)) % FOLDS == fold
             total += refined(start(days[~held]), days[~held]).log_likelihood(sequences(days[held]))
         milliseconds = 1000 * (time.process_time() - began) / FOLDS
-        print(f"  from {name}: {total / len(days):.2f} held-out log-likelihood a day, {milliseconds:.0f} ms a fit")
+        print(
+            f"  from {name}: {total / len(days):.2f} held-out log-likelihood a day, {milliseconds:.0f} ms a fit"
+        )
 
 
 def count_unusual(trial, episodes):
@@ -45,7 +49,10 @@ def count_unusual(trial, episodes):
         if routines and len(routines.past_surprises) >= MIN_DAYS_TO_JUDGE:
             reviews = np.arange(midnight + HOUR / 2, midnight + DAY, HOUR)
             counts["days judged"] += 1
-            for name, lived in {"unusual": episodes, "unusual in bed": [Episode(midnight, None, "sleeping")]}.items():
+            for name, lived in {
+                "unusual": episodes,
+                "unusual in bed": [Episode(midnight, None, "sleeping")],
+            }.items():
                 counts[name] += any(routines.today(lived, {}, zone, now).unusual for now in reviews)
     print(f"  {dict(counts)}")
 

@@ -29,7 +29,9 @@ def switchings(trial):
         # The daemon's quiet turns, which matter only while a switch is in doubt.
         while last and last.time + TICK_SECONDS < turn.belief.time:
             in_doubt = any(switch.doubted_since for switch in steady.switches.values())
-            last = last._replace(time=last.time + TICK_SECONDS if in_doubt else turn.belief.time - TICK_SECONDS)
+            last = last._replace(
+                time=last.time + TICK_SECONDS if in_doubt else turn.belief.time - TICK_SECONDS
+            )
             follow([], last)
         if day != adopted:
             adopted, model = day, trial.model(day)

@@ -76,7 +76,7 @@ class SteadySensors:
             if arrived and switch.meaning is BuiltIn.AWAY:
                 # The filter needs a second sign to be sure, and the hall light cannot wait for one.
                 switch.on, switch.doubted_since = False, None
-            elif belief.posterior:
+            if belief.posterior:
                 switch.weigh(belief.posterior.get(name, 0.0), since, belief.time)
             else:
                 switch.doubted_since = None

@@ -2,9 +2,8 @@
 
 from zoneinfo import ZoneInfo
 
-from streamhmm.recognition import Model
-
 from streamhmm.home import DAY, day_bounds
+from streamhmm.recognition import Model
 from streamhmm.routines import HISTORY_DAYS, learn_habits
 from streamhmm.storage.database import Database
 from streamhmm.storage.episodes import Episodes

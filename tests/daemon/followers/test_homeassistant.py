@@ -56,6 +56,13 @@ def test_what_is_no_arrival_leaves_away_on(stage, readings):
     assert changes(stage, "is/away") == ["OFF", "ON"]
 
 
+def test_a_clock_that_moves_in_leaps_needs_no_second_leap(stage):
+    stage.turn("idle", readings=[("door", "on"), ("door", "off")])
+    stage.now += 3600
+    stage.turn("away", readings=[("bed", "off")])
+    assert changes(stage, "is/away") == ["OFF", "ON"]
+
+
 def test_a_crash_and_the_short_outage_after_it_flip_nothing(stage):
     stage.spend(30, "sleeping")
     stage.restart()
