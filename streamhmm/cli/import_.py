@@ -1,5 +1,7 @@
 """streamhmm import"""
 
+import logging
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from time import time
@@ -9,10 +11,12 @@ import click
 from streamhmm.cli.file_options import HISTORY_FILE, file_options
 from streamhmm.cli.options import config_option
 from streamhmm.config import Config
-from streamhmm.history import ReadOptions, read_history
-from streamhmm.home import DAY
-from streamhmm.storage.database import open_database
+from streamhmm.history import History, Progress, ReadOptions, read_history
+from streamhmm.home import DAY, Home
+from streamhmm.storage.database import Database, open_database
 from streamhmm.storage.importing import Tally, import_labels, import_readings
+
+log = logging.getLogger(__name__)
 
 
 @click.command("import")
@@ -29,15 +33,24 @@ def command(files: tuple[Path, ...], config: Config, options: ReadOptions) -> No
         options = replace(options, latest=time() + DAY)
     histories = [read_history(path, config.home, options) for path in files]  # a bad file stops them all
     with open_database(config.state_dir) as database:
+        added = 0
         for path, history in zip(files, histories, strict=True):
-            if history.rows:
-                with options.progress(f"Importing {path}", history.rows) as show:
-                    tally = import_readings(database, config.home, history.readings, show)
-                click.echo(f"{path}: {_in_words(tally, 'event')}")
-            if history.labels:
-                click.echo(f"{path}: {_in_words(import_labels(database, history.labels), 'label')}")
-            if not history.rows and not history.labels:
-                click.echo(f"{path}: it has no rows to add")
+            for noun, tally in _store(database, config.home, history, options.progress):
+                click.echo(f"{path}: {_in_words(tally, noun)}")
+                added += tally.added
+    if added:
+        log.info("`streamhmm retrain` learns from this now; otherwise the daemon's next retraining will.")
+
+
+def _store(
+    database: Database, home: Home, history: History, progress: Progress
+) -> Iterator[tuple[str, Tally]]:
+    if history.rows or not history.labels:
+        with progress("Importing", history.rows) as show:
+            tally = import_readings(database, home, history.readings, show)
+        yield "event", tally
+    if history.labels:
+        yield "label", import_labels(database, history.labels)
 
 
 def _in_words(tally: Tally, noun: str) -> str:

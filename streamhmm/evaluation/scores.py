@@ -56,9 +56,11 @@ class Scores:
         return dict(totals)
 
 
-def score(labels: Sequence[Label], episodes: Iterable[Episode | Label]) -> Scores:
-    """Both are in order, and neither overlaps itself."""
-    names = {label.activity for label in labels}
+def score(
+    labels: Sequence[Label], episodes: Iterable[Episode | Label], names: set[str] | None = None
+) -> Scores:
+    """Both are in order and without overlaps. Give `names` if the labels are part of a larger diary."""
+    names = names or {label.activity for label in labels}
     seconds: dict[tuple[str, str], float] = defaultdict(float)
     for label, recognised in overlaps(labels, episodes):
         if recognised != UNKNOWN:

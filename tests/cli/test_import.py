@@ -10,7 +10,9 @@ from streamhmm.cli import main
 from streamhmm.home import Episode
 from streamhmm.storage.episodes import Episodes
 from tests.history.samples import EVENTS, LABELS, at
+from tests.support.clients import Listener
 from tests.support.processes import COMMAND
+from tests.support.waiting import eventually
 
 CONFIG = 'timezone = "Europe/Madrid"\n[sensors.bed]\n[sensors.fridge]\n'
 ROWS = [
@@ -85,5 +87,22 @@ def test_a_terminal_gets_a_progress_bar(run):
     shown = os.read(screen, 10_000).decode()
     os.close(screen)
     os.close(terminal)
-    assert "Importing events.csv  [####" in shown
+    assert "Importing  [####" in shown
     assert not run("import events.csv").stderr
+
+
+def test_importing_and_exporting_beside_a_running_daemon(run, broker, daemon_for):
+    config = f"""timezone = "Europe/Madrid"
+        mqtt = {{ host = "127.0.0.1", port = {broker.port} }}
+        web.enabled = false
+        sensors = {{ bed.topic = "bed", fridge.topic = "fridge" }}"""
+    client = Listener(broker.port, ["streamhmm/#"])
+    daemon = daemon_for(config).start()
+    eventually(lambda: "online" in client.texts("streamhmm/home/availability"))
+    client.publish("bed", "off")
+    assert "added 5 events" in run("import events.csv").stdout
+    client.publish("bed", "on")
+    client.close()
+    eventually(lambda: run("export events --since 2026-03-07").stdout.endswith("bed,on\n"))
+    bed = [row["state"] for row in daemon.export("events") if row["sensor"] == "bed"]
+    assert bed == ["on", "off", "unavailable", "off", "on"]
