@@ -20,7 +20,7 @@ EVERY = 5 * MINUTE
 
 
 def play(trial):
-    """The settled episodes; and each day's beliefs, each with the forecast that the daemon would have made."""
+    """The settled episodes; and each day's beliefs, with the forecasts that the daemon would have made."""
     episodes, forecasts, forecasters, latest = {}, defaultdict(list), {}, None
     for day, (_, settled, belief) in trial.turns():
         for latest in settled:
@@ -37,7 +37,7 @@ def play(trial):
 
 
 def brier_scores(trial, forecasts, truth, minutes):
-    """Of the forecast; of the present posterior; and of the truth's own shares for that hour on earlier days."""
+    """Of the forecast, of the present posterior, and of the truth's shares for that hour on earlier days."""
     names = sorted({*trial.model(trial.days[0]).activities, *(episode.activity for episode in trial.diary)})
     timeline = Timeline(
         truth, {name: code for code, name in enumerate(names)}, truth[-1].end or truth[-1].start
@@ -77,7 +77,8 @@ def main(folders):
                     ours, unchanged, usual = brier_scores(trial, forecasts, truth, minutes)
                     print(
                         f"{'trained' if trained else 'day one':9}{trial.name:13}{source:10}{minutes:7}"
-                        f"{ours:10.3f}{unchanged:11.3f}{usual:7.3f}{'' if ours < min(unchanged, usual) else '  beaten'}"
+                        f"{ours:10.3f}{unchanged:11.3f}{usual:7.3f}"
+                        f"{'' if ours < min(unchanged, usual) else '  beaten'}"
                     )
 
 

@@ -20,8 +20,8 @@ FOLDS = 5
 class Trial:
     """A folder holds events.csv, labels.csv and home.toml.
 
-    Trained, each calendar day gets the model of its fold, learned with that fold's days blanked out. Otherwise
-    all get the day-one model, and the diary is put into its names.
+    Trained, each calendar day gets the model of its fold, learned with that fold's days blanked out.
+    Otherwise all get the day-one model, and the diary is put into its names.
     """
 
     def __init__(self, folder: Path, *, trained: bool) -> None:

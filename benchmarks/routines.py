@@ -35,9 +35,7 @@ def compare_starts(days):
             held = np.arange(len(days)) % FOLDS == fold
             total += refined(start(days[~held]), days[~held]).log_likelihood(sequences(days[held]))
         milliseconds = 1000 * (time.process_time() - began) / FOLDS
-        print(
-            f"  from {name}: {total / len(days):.2f} held-out log-likelihood a day, {milliseconds:.0f} ms a fit"
-        )
+        print(f"  from {name}: {total / len(days):.2f} nats a held-out day, {milliseconds:.0f} ms a fit")
 
 
 def count_unusual(trial, episodes):

@@ -68,8 +68,8 @@ def main(folders):
             for activity in trial.model(trial.days[0]).activities:
                 episodes, caught, delay, false, switches = score(trial, activity, times[activity])
                 print(
-                    f"{'trained' if trained else 'day one':9}{trial.name:13}{activity:16}{episodes:8}{caught:8.0%}"
-                    f"{delay:11.0f}{false:11.2f}{switches:14.1f}"
+                    f"{'trained' if trained else 'day one':9}{trial.name:13}{activity:16}{episodes:8}"
+                    f"{caught:8.0%}{delay:11.0f}{false:11.2f}{switches:14.1f}"
                 )
 
 
