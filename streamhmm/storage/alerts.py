@@ -2,7 +2,7 @@
 
 from math import inf
 
-from streamhmm.care.alerts import Alert, AlertKind, Silence
+from streamhmm.home.alerts import Alert, AlertKind, Silence
 from streamhmm.storage.database import Database
 
 

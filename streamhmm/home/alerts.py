@@ -50,5 +50,5 @@ class Silence(NamedTuple):
     end: float
     kind: AlertKind | None = None
 
-    def covers(self, kind: AlertKind, time: float) -> bool:
-        return self.start <= time < self.end and (kind is self.kind if self.kind else kind.about_person)
+    def applies_to(self, kind: AlertKind) -> bool:
+        return kind is self.kind if self.kind else kind.about_person

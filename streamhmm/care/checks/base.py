@@ -1,0 +1,54 @@
+"""What every check has in common."""
+
+from collections.abc import Iterator
+from math import inf
+
+from streamhmm.care.facts import Facts
+from streamhmm.config.alerts import LimitsConfig
+from streamhmm.home import HOUR, MINUTE
+from streamhmm.home.alerts import Alert, AlertKind
+
+Concerns = Iterator[tuple[str, str]]  # subject and message
+
+
+class Check:
+    """Looks at the facts only when something may be due, so most events cost it nothing."""
+
+    kind: AlertKind
+    outcome: str  # what to say when a concern has passed
+    # Nothing that an event sets in motion falls due sooner than this, so the next look can wait as long.
+    lead: float = HOUR
+    clears_at_once = True  # or else within `lead`, for alerts that stand for weeks
+
+    def __init__(self, facts: Facts, limits: LimitsConfig) -> None:
+        self.facts = facts
+        self.limits = limits
+        self.raised: dict[str, Alert] = {}  # by subject
+        self.due = inf
+
+    def concerns(self, now: float) -> Concerns:
+        """All that is the matter now. Whatever is not due yet goes through `reached`."""
+        raise NotImplementedError
+
+    def reached(self, deadline: float, now: float) -> bool:
+        """Whether the deadline has come. If not, the check will be asked again when it does."""
+        if now < deadline:
+            self.due = min(self.due, deadline)
+        return now >= deadline
+
+    def standing(self, subject: str, since: float) -> Concerns:
+        """An alert raised about a spell stands until the spell ends, even if the sensors fail meanwhile."""
+        if (alert := self.raised.get(subject)) and alert.time > since:
+            yield subject, alert.message
+
+    def heed(self, *limits: float | None) -> None:
+        """Look soon enough for the limits that the user has set."""
+        self.lead = min([self.lead, *filter(None, limits)])
+
+
+def minutes(setting: float | None) -> float | None:
+    return setting and setting * MINUTE
+
+
+def hours(setting: float | None) -> float | None:
+    return setting and setting * HOUR

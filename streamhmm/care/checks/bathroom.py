@@ -1,0 +1,57 @@
+"""A visit to the bathroom that does not end."""
+
+from math import inf
+
+from streamhmm.care.checks.base import Check, Concerns, minutes
+from streamhmm.care.clock import say_length
+from streamhmm.care.experience import longest
+from streamhmm.care.facts import Facts
+from streamhmm.care.trail import Place
+from streamhmm.config.alerts import LimitsConfig
+from streamhmm.home import HOUR, MINUTE
+from streamhmm.home.alerts import AlertKind
+
+LEARNING_DAYS = 7
+FIRST_LIMIT = 90 * MINUTE
+
+
+class LongBathroomVisit(Check):
+    """A visit lasts until a sensor elsewhere fires. Where none would, the learned limit grows to match."""
+
+    kind = AlertKind.LONG_BATHROOM_VISIT
+    outcome = "They have left the bathroom."
+
+    def __init__(self, facts: Facts, limits: LimitsConfig) -> None:
+        super().__init__(facts, limits)
+        self.heed(minutes(limits.bathroom_minutes))
+        self._inside = [each for each in facts.lookouts if each.in_bathroom]
+        self._outside = [each for each in facts.lookouts if not each.in_bathroom]
+
+    def concerns(self, now: float) -> Concerns:
+        facts, start = self.facts, self.facts.marks.bathroom_since
+        if not start:
+            return
+        if standing := list(self.standing("", start)):
+            yield from standing
+        elif (
+            self.reached(start + self.lead, now)
+            and facts.trail.place is Place.UP
+            and not facts.marks.blind_since
+            and all(each.has_watched(start) for each in self._outside if each.can_misfire or each.is_entrance)
+            and self.reached(start + self._limit(start), now)
+        ):
+            since = facts.clock.say(start, now)
+            yield "", f"In the bathroom since {since}, and seen nowhere else for {say_length(now - start)}."
+
+    def _limit(self, start: float) -> float:
+        if limit := minutes(self.limits.bathroom_minutes):
+            return limit
+        experience = self.facts.experience
+        learned = max(self.lead, 1.5 * longest(experience.around("bathroom", start, 4 * HOUR)))
+        if experience.days_before(start) >= LEARNING_DAYS:
+            return learned
+        return max(FIRST_LIMIT, learned) if self._would_see_them_leave() else inf
+
+    def _would_see_them_leave(self) -> bool:
+        in_use = any(each.is_on and each.switches_itself_off for each in self._inside)
+        return in_use or any(each.can_misfire for each in self._outside)

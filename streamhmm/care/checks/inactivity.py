@@ -1,0 +1,72 @@
+"""No sign of life for longer than is usual there, at that time of day."""
+
+from streamhmm.care.checks.base import Check, Concerns, hours
+from streamhmm.care.clock import say_length
+from streamhmm.care.facts import Facts
+from streamhmm.care.patience import Patience, habit
+from streamhmm.care.trail import Place
+from streamhmm.config.alerts import LimitsConfig
+from streamhmm.home import HOUR, MINUTE, Kind
+from streamhmm.home.alerts import AlertKind
+
+AIM = 4 * HOUR  # for noticing a fall by day
+_NIGHT = habit(21.5, 13.5)
+_PATIENCE = {
+    Place.UP: Patience(2.5 * HOUR, 3 * HOUR, (_NIGHT,), 30 * MINUTE, 20 * MINUTE, AIM),
+    Place.SEATED: Patience(3 * HOUR, 3.5 * HOUR, (habit(20, 7),), 30 * MINUTE, 20 * MINUTE, AIM),
+    Place.IN_BED: Patience(3.5 * HOUR, AIM, (habit(21, 16),), 2 * HOUR, 3 * HOUR, 14 * HOUR),
+    Place.OUT: Patience(6 * HOUR, 8 * HOUR, (habit(9, 15),), 4 * HOUR, 2 * HOUR, 16 * HOUR),
+}
+# With this few sensors to pass on the way, a whole afternoon at home can go unseen.
+FEW_SENSORS = 3
+_UP_WITH_FEW = _PATIENCE[Place.UP]._replace(default=9 * HOUR, head_start=3 * HOUR, margin=HOUR, aim=12 * HOUR)
+_HIDES = {Kind.ENTRANCE: Place.OUT, Kind.BED: Place.IN_BED, Kind.SEAT: Place.SEATED}
+_WHERE = {
+    Place.UP: "They seem to be at home and up",
+    Place.SEATED: "They seem to be seated",
+    Place.IN_BED: "They seem to be in bed",
+    Place.OUT: "They are not back by the usual time, or something happened after they answered the door",
+}
+
+
+class Inactivity(Check):
+    kind = AlertKind.INACTIVITY
+    outcome = "There is a sign of life again."
+    lead = 2.5 * HOUR
+
+    def __init__(self, facts: Facts, limits: LimitsConfig) -> None:
+        super().__init__(facts, limits)
+        self._set = {place: hours(getattr(limits, f"{place}_hours")) for place in Place}
+        self.heed(*self._set.values())
+        self._patience = dict(_PATIENCE)
+        if sum(not (each.is_bed or each.is_entrance) for each in facts.lookouts) < FEW_SENSORS:
+            self._patience[Place.UP] = _UP_WITH_FEW
+
+    def concerns(self, now: float) -> Concerns:
+        facts, start = self.facts, self.facts.trail.quiet_since
+        if standing := list(self.standing("", facts.marks.life)):
+            yield from standing
+        elif facts.lookouts and not facts.marks.blind_since and self.reached(start + self.lead, now):
+            limit = max(self._limit(place, start) for place in self._possible_places())
+            if self.reached(start + limit, now):
+                yield "", self._message(start, now)
+
+    def _possible_places(self) -> set[Place]:
+        """Where they were last seen, and wherever a sensor that was not watching could hide them."""
+        facts = self.facts
+        if not facts.trail.in_view:
+            return set(Place)
+        absent = [each for each in facts.lookouts if not each.has_watched(facts.marks.life)]
+        return {facts.trail.place, *(_HIDES[each.kind] for each in absent if each.kind in _HIDES)}
+
+    def _limit(self, place: Place, start: float) -> float:
+        clock = self.facts.clock.of_day(start)
+        return self._set[place] or self._patience[place].limit(self.facts.experience, place, start, clock)
+
+    def _message(self, start: float, now: float) -> str:
+        facts = self.facts
+        quiet = f"No sign of life for {say_length(now - start)}"
+        since = facts.clock.say(start, now)
+        if not facts.trail.in_view:
+            return f"{quiet}, ever since the sensors began to watch at {since}."
+        return f"{quiet}. The last was {facts.marks.seen_by} at {since}. {_WHERE[facts.trail.place]}."
