@@ -11,9 +11,9 @@ def without_overlaps(labels: Iterable[Label]) -> list[Label]:
     return painted(sorted(labels, key=lambda label: (label.start - label.end, label)))
 
 
-def painted(labels: Iterable[Label]) -> list[Label]:
-    """In order and not overlapping. Each label covers those given before it."""
-    in_force: list[Label] = []
+def painted(labels: Iterable[Label], over: Iterable[Label] = ()) -> list[Label]:
+    """In order and not overlapping. Each label covers those given before it, and any of `over`."""
+    in_force = list(over)  # already in order and not overlapping
     for new in labels:
         first = bisect_right(in_force, new.start, key=lambda label: label.end)
         stop = bisect_left(in_force, new.end, key=lambda label: label.start)

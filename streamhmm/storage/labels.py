@@ -1,10 +1,10 @@
 """What the user said was going on."""
 
-from bisect import bisect_left, bisect_right
 from math import inf
 
 from streamhmm.errors import UserError
 from streamhmm.home import Label
+from streamhmm.home.overlaps import painted
 from streamhmm.storage.database import Database
 
 MAX_ID = 2**63 - 1  # SQLite's
@@ -49,17 +49,4 @@ class Labels:
         """The labels in force over the stretch: cut to it, in order, and not overlapping."""
         query = """SELECT max(start, :start), min("end", :end), activity FROM labels
                    WHERE "end" > :start AND start < :end ORDER BY id"""
-        in_force: list[Label] = []
-        for row in self._database.execute(query, {"start": start, "end": end}):
-            paint(in_force, Label(*row))
-        return in_force
-
-
-def paint(labels: list[Label], new: Label) -> None:
-    """Lay `new` over labels that are in order and do not overlap, and keep them so."""
-    first = bisect_right(labels, new.start, key=lambda label: label.end)
-    stop = bisect_left(labels, new.end, key=lambda label: label.start)
-    covered = labels[first:stop]
-    before = [label._replace(end=new.start) for label in covered[:1] if label.start < new.start]
-    after = [label._replace(start=new.end) for label in covered[-1:] if label.end > new.end]
-    labels[first:stop] = [*before, new, *after]
+        return painted(map(Label._make, self._database.execute(query, {"start": start, "end": end})))

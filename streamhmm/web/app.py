@@ -34,7 +34,7 @@ _ROUTES: dict[str, Callable[..., Json]] = {
     "POST snoozes": now.snooze,
     "DELETE snoozes": now.resume,
     "GET days/<day>": days.show_day,
-    "GET months/<month>": days.show_month,
+    "GET months/<last_day>": days.show_month,
     "GET trends/<days:re:[0-9]{1,3}>": trends.show,
     "GET questions": teaching.show,
     "POST labels": teaching.add,

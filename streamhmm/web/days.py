@@ -1,6 +1,5 @@
 """One day in detail, and a month at a glance."""
 
-from calendar import monthrange
 from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
 
@@ -12,6 +11,7 @@ from streamhmm.storage.labels import Labels
 from streamhmm.web.lanes import trace_lanes
 from streamhmm.web.scene import Json, Scene
 
+_MONTH_DAYS = 30
 _GLANCE_MINUTES = 3  # a pixel or two; it bounds a month's size however restless the home
 
 
@@ -34,13 +34,11 @@ def show_day(scene: Scene, day: str) -> Json:
     }
 
 
-def show_month(scene: Scene, month: str) -> Json:
-    first = _read_date(f"{month}-01")
-    days = [first.replace(day=number + 1) for number in range(monthrange(first.year, first.month)[1])]
-    return {
-        "first_day": _first_day(scene),
-        "days": [glance(scene, day) for day in days if day <= scene.today],
-    }
+def show_month(scene: Scene, last_day: str) -> Json:
+    """Not the calendar's month, which on its first days would show next to nothing."""
+    last = _read_date(last_day)
+    days = [glance(scene, last - timedelta(back)) for back in reversed(range(_MONTH_DAYS))]
+    return {"first_day": _first_day(scene), "days": days}
 
 
 def glance(scene: Scene, day: date) -> Json:

@@ -7,10 +7,11 @@ from typing import Any
 
 from streamhmm.config import Config
 from streamhmm.home import UNKNOWN, BuiltIn, Episode, Label, Status, format_time, local_date
+from streamhmm.home.overlaps import painted
 from streamhmm.labelling import label_over
 from streamhmm.storage.database import Database
 from streamhmm.storage.episodes import Episodes
-from streamhmm.storage.labels import Labels, paint
+from streamhmm.storage.labels import Labels
 
 Json = dict[str, Any]
 
@@ -67,6 +68,4 @@ class Scene:
         if end <= start:
             return []
         spans = [span for span in Episodes(self.database).spans(start, end) if span.activity != UNKNOWN]
-        for label in Labels(self.database).between(start, end):
-            paint(spans, label)
-        return spans
+        return painted(Labels(self.database).between(start, end), over=spans)

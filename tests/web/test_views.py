@@ -9,7 +9,7 @@ from streamhmm.storage.documents import RETRAIN_REQUEST, Documents
 from streamhmm.storage.labels import Labels
 from tests.web.site import serving
 
-VIEWS = ["now", "outlook", "days/2026-03-30", "months/2026-03", "trends/365", "questions", "models"]
+VIEWS = ["now", "outlook", "days/2026-03-30", "months/2026-03-30", "trends/365", "questions", "models"]
 
 
 def live_a_day(site, sleeping="sleeping", toileting="toileting"):
@@ -64,8 +64,8 @@ def test_days_when_the_clocks_change_are_whole_and_line_up_with_the_others(site,
     shown = site.ask(f"days/{day}")
     assert len(shown["hours"]) == hours + 1
     assert dict(shown["totals"]) == {"sleeping": (hours - 17) * 3600, "idle": 17 * 3600}
-    (glance,) = (each for each in site.ask(f"months/{day[:7]}")["days"] if each["date"] == day)
-    assert glance["runs"] == [[0, 420, "sleeping"], [420, 1440, "idle"]]
+    glance = site.ask(f"months/{day}")["days"][-1]
+    assert glance == {"date": day, "runs": [[0, 420, "sleeping"], [420, 1440, "idle"]]}
 
 
 def test_lanes_carry_levels_over_midnight_and_show_outages(site):

@@ -16,7 +16,6 @@ export const hour = new Intl.DateTimeFormat(english, { hour: "numeric" }).resolv
 export const longDate = format(english, { weekday: "long", day: "numeric", month: "long" });
 export const shortDate = format(english, { day: "numeric", month: "short" });
 export const weekday = format(english, { weekday: "short" });
-export const monthName = format(english, { month: "long", year: "numeric" });
 
 export const seconds = (stamp) => Date.parse(stamp) / 1000;
 export const dateOf = (stamp) => stamp.slice(0, 10);
@@ -47,6 +46,7 @@ export function duration(total) {
 }
 
 export const between = (start, end) => duration(seconds(end) - seconds(start));
+export const roughlyBetween = (start, end) => between(start, end).replace(/ h .*/, " h");
 export const percent = (chance) => (chance > 0.99 ? "99%" : `${Math.round(chance * 100)}%`);
 export const sentence = (text) => text.replace(/^\p{L}/u, (letter) => letter.toUpperCase());
 export const title = (name) => sentence(name.replaceAll("_", " "));

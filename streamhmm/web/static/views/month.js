@@ -3,29 +3,30 @@
 import { html } from "../dom.js";
 import { axis, card, glance, legend, note } from "../parts.js";
 import { state } from "../state.js";
-import { addDays, isWeekend, longDate, monthName, weekday } from "../words.js";
+import { addDays, dateOf, isWeekend, longDate, shortDate, weekday } from "../words.js";
 import { QUARTERS, frame, pager } from "./days-frame.js";
 
 export const tab = "Days";
-export const keepsMs = () => 60000;
+export const keepsMs = () => 30000;
+export const source = (last = dateOf(state.now.time)) => `months/${last}`;
 
-const monthOf = (stamp) => stamp.slice(0, 7);
-
-export const source = (month = monthOf(state.now.time)) => `months/${month}`;
-
-export function draw({ days, first_day: firstDay }, month = monthOf(state.now.time)) {
-  const first = `${month}-01`;
-  const earlier = first > firstDay && `#month/${monthOf(addDays(first, -1))}`;
-  const later = month < monthOf(state.now.time) && `#month/${monthOf(addDays(first, 31))}`;
+export function draw({ days, first_day: firstDay }) {
+  const [first, last] = [days[0].date, days.at(-1).date];
+  const earlier = first > firstDay && `#month/${addDays(first, -1)}`;
+  const later = last < dateOf(state.now.time) && `#month/${addDays(last, days.length)}`;
   const seen = new Set(days.flatMap(({ runs }) => runs.map(([, , activity]) => activity)));
+  const rows = days.filter(({ date, runs }) => date >= firstDay || runs.length).map(row);
   return [
-    frame("month", pager(monthName(first), "month", earlier, later)),
+    frame(
+      "month",
+      pager(`${shortDate(first)} – ${shortDate(last)} ${last.slice(0, 4)}`, "month", earlier, later),
+    ),
     card(
       null,
       seen.size
-        ? html("div.month", {}, html("div.lane", {}, html("span"), axis(QUARTERS)), days.map(row))
-        : note("Nothing was recognised in this month."),
-      legend([...seen].map((activity) => [activity])),
+        ? html("div.month", {}, html("div.lane", {}, html("span"), axis(QUARTERS)), rows)
+        : note("Nothing was recognised in these days."),
+      legend([...seen].sort().map((activity) => [activity])),
     ),
   ];
 }

@@ -115,7 +115,10 @@ function today({ today: day, recent }, routine) {
 const resemblance = ({ kind, description, unusual, reason }) =>
   unusual
     ? [html("strong", {}, "An unusual day"), html("small", {}, sentence(reason))]
-    : [html("strong", {}, `Kind of day: ${kind}`), html("small", {}, description)];
+    : [
+        html("strong", {}, `Like ${/^[aeiou]/.test(kind) ? "an" : "a"} ${kind}`),
+        html("small", {}, description),
+      ];
 
 function outlook(forecast) {
   const column = (heading, table) =>

@@ -3,7 +3,7 @@
 import { html } from "../dom.js";
 import { icon } from "../icons.js";
 import { card, note } from "../parts.js";
-import { between, title } from "../words.js";
+import { roughlyBetween, title } from "../words.js";
 
 const OPENS = ["Open", "Closed"];
 const HOLDS = ["Occupied", "Empty"];
@@ -35,14 +35,14 @@ export const sensors = ({ sensors: all, sources, time }) =>
 
 function tile({ name, kind, state, changed, heard, battery_percent: battery, battery_low: low }, time) {
   const [on, off] = STATE_WORDS[kind] ?? ["On", "Off"];
-  const lasting = changed && state !== "unavailable" ? ` · ${between(changed, time)}` : "";
+  const lasting = changed && state !== "unavailable" ? ` · ${roughlyBetween(changed, time)}` : "";
   const words =
     heard || changed || state !== "off" ? { on, off, unavailable: "Unavailable" }[state] : "Not heard yet";
   const charge =
     battery === null ? low && "Battery low" : `Battery ${low ? "low, " : ""}${Math.round(battery)}%`;
   return html(
     "li",
-    { class: state, title: heard && `Last heard ${between(heard, time)} ago` },
+    { class: state, title: heard && `Last heard ${roughlyBetween(heard, time)} ago` },
     html("strong", {}, title(name)),
     html("small", {}, words + lasting),
     charge && html("small", { class: low && "mistake" }, charge),
