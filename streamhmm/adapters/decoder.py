@@ -64,6 +64,12 @@ class Decoder:
         """As `mqtt`, for one line from [serial.<port_name>]."""
         return _decode([self._ports[port_name]], "", line) if port_name in self._ports else []
 
+    def decode(self, source: str, topic: str | None, payload: bytes) -> list[Report]:
+        """Either of the two, for a source named as `source_of` names it. A serial line has no topic."""
+        if topic is None:
+            return self.serial(source.removeprefix("serial."), payload)
+        return self.mqtt(topic, payload)
+
     def _add(self, name: str, sensor: SensorConfig, config: Config) -> None:
         binding = self._bindings[name] = Binding(name, sensor, self._family_of(sensor), config.home.zone)
         for route in binding.routes:

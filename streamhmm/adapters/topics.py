@@ -5,16 +5,14 @@ import unicodedata
 
 # A wildcard takes a whole level, and # the last one.
 _TOPIC_FILTER = re.compile(r"((\+|[^/+#]*)/)*(\+|#|[^/+#]*)")
-_MAX_TOPIC_LENGTH = 1000
+_MAX_LENGTH = 1000
+_MAX_LEVELS = 200  # Mosquitto's limit
 
 
 def check_topic_filter(topic: str) -> None:
     # A broker hangs up on a filter that it refuses, which would silence every other sensor too.
-    if (
-        any(map(_is_forbidden, topic))
-        or not 0 < len(topic) <= _MAX_TOPIC_LENGTH
-        or not _TOPIC_FILTER.fullmatch(topic)
-    ):
+    fits = 0 < len(topic) <= _MAX_LENGTH and topic.count("/") < _MAX_LEVELS
+    if not fits or any(map(_is_forbidden, topic)) or not _TOPIC_FILTER.fullmatch(topic):
         raise ValueError(f"{topic!r} is not an MQTT topic")
 
 

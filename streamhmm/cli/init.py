@@ -32,7 +32,7 @@ from streamhmm.transports.broker_login import BrokerLogin
 def command(output: Path, discovery_prefix: str, timezone: str | None, yes: bool, **broker: Any) -> None:
     """Find the sensors on an MQTT broker, propose a kind and room for each, and write a configuration."""
     check_is_new(output)
-    mqtt = _broker_keys(broker, may_ask=not yes)
+    mqtt = _mqtt_keys(broker, may_ask=not yes)
     config = _checked(mqtt=mqtt, homeassistant={"prefix": discovery_prefix}, timezone=timezone)
     assert config.mqtt
     login = BrokerLogin(config.mqtt)
@@ -42,9 +42,8 @@ def command(output: Path, discovery_prefix: str, timezone: str | None, yes: bool
     show_notes({f"Left out, {reason}:": labels for reason, labels in left_out.items()})
     if proposals and not yes and not click.confirm("\nAre these right?", default=True):
         proposals = list(ask_about_each(proposals))
-    write_new(
-        output, configuration(config.timezone, mqtt, discovery_prefix, proposals), private="password" in mqtt
-    )
+    text = configuration(config.timezone, mqtt, discovery_prefix, proposals)
+    write_new(output, text, private="password" in mqtt)
     show_notes({f"{warning} Sensors:": names for warning, names in gather_warnings(proposals).items()})
     option = "" if output == Path("home.toml") else f" --config {shlex.quote(str(output))}"
     if proposals:
@@ -53,26 +52,25 @@ def command(output: Path, discovery_prefix: str, timezone: str | None, yes: bool
         click.echo(f"\nWrote {output}, without sensors; its last lines show how to add them.")
 
 
-def _broker_keys(options: dict[str, Any], may_ask: bool) -> dict[str, Any]:
+def _mqtt_keys(options: dict[str, Any], may_ask: bool) -> dict[str, Any]:
+    """The [mqtt] table, from the options and from questions about what they leave open."""
     keys = {"host": "localhost"} | {key: value for key, value in options.items() if value}
     if may_ask and not options["host"]:
-        keys["host"] = click.prompt("MQTT broker", default="localhost")
-        if not options["username"] and (
-            username := click.prompt("User name, if any", "", show_default=False)
-        ):
-            keys["username"] = username
-    if may_ask and "username" in keys and not keys.keys() & {"password", "password_file"}:
-        keys["password"] = click.prompt("Password", "", hide_input=True, show_default=False) or None
-    paths = {key: path.expanduser().absolute() for key, path in keys.items() if isinstance(path, Path)}
-    return {
-        key: value
-        for key, value in (keys | paths | {"tls": options["tls"] or "ca_file" in keys}).items()
-        if value
-    }
+        keys["host"] = click.prompt("MQTT broker", default=keys["host"])
+        if not options["username"]:
+            keys["username"] = click.prompt("User name, if any", default="", show_default=False)
+    if may_ask and keys.get("username") and not keys.keys() & {"password", "password_file"}:
+        keys["password"] = click.prompt("Password", default="", hide_input=True, show_default=False)
+    for key in keys.keys() & {"password_file", "ca_file"}:
+        keys[key] = options[key].absolute()  # the configuration may be written to another folder
+    if "ca_file" in keys:
+        keys["tls"] = True
+    return {key: value for key, value in keys.items() if value}
 
 
 def _checked(**sections: Any) -> Config:
     try:
         return Config.model_validate({key: value for key, value in sections.items() if value})
     except ValidationError as error:
-        raise UserError(error.errors()[0]["msg"].removeprefix("Value error, ")) from None
+        mistake = error.errors()[0]
+        raise UserError(f"{mistake['loc'][-1]}: {mistake['msg'].removeprefix('Value error, ')}") from None

@@ -7,6 +7,8 @@ from pydantic import BeforeValidator, Field, NonNegativeFloat, PositiveFloat, mo
 from streamhmm.config.section import Section
 from streamhmm.home import Kind, Room
 
+MAX_FIELD_LENGTH = 200
+
 
 def as_list(value: Any) -> Any:
     """Lets one item stand for a list of one."""
@@ -30,7 +32,7 @@ Words = Annotated[tuple[Word, ...], BeforeValidator(as_list)]
 
 class AvailabilityConfig(Section):
     topic: str
-    field: str = ""
+    field: str = Field("", max_length=MAX_FIELD_LENGTH)
     online: Words = ("online", "true", "1")
     offline: Words = ("offline", "false", "0")
 
@@ -51,7 +53,7 @@ class SensorConfig(Section):
     adapter: str | None = None
     device: str | None = None
     base: str | None = None  # where the adapter's topics begin
-    field: str | None = Field(None, min_length=1)  # which of the device's readings, or a JSON path
+    field: str | None = Field(None, min_length=1, max_length=MAX_FIELD_LENGTH)  # or a JSON path
     availability: Annotated[tuple[AvailabilityConfig, ...], BeforeValidator(as_list)] | None = None
 
     on: Words | None = Field(None, min_length=1)

@@ -76,10 +76,7 @@ class Watcher:
 
     def _meanings(self, source: str, message: Message) -> list[str]:
         try:
-            if message.topic is None:
-                reports = self._decoder.serial(source.removeprefix("serial."), message.payload)
-            else:
-                reports = self._decoder.mqtt(message.topic, message.payload)
+            reports = self._decoder.decode(source, message.topic, message.payload)
         except Malformed as error:
             return [f"not understood: {error}"]
         meanings = [f"{each.sensor}: {', '.join(self._facts(each, message)) or 'alive'}" for each in reports]

@@ -126,9 +126,8 @@ def _candidate(base: str, device: _Device, expose: _Expose, warnings: tuple[str,
     if base != DEFAULT_BASE:
         settings["base"] = base
     field = expose.property or name
-    if field != name or name == "water_leak":
-        settings["field"] = field
     if field != name:
+        settings["field"] = field
         label += field.removeprefix(name)
     usual = ("false", "true") if name == "contact" else ("true", "false")
     if expose.value_on and expose.value_off and (expose.value_on, expose.value_off) != usual:

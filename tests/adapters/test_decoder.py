@@ -114,6 +114,7 @@ def test_passing_gateways_leave_bounded_memory(decoder_for):
         ('topic = "a/#/b"', "is not an MQTT topic"),
         ('topic = "a\\u0001"', "is not an MQTT topic"),
         ('topic = "a\\uffff"', "is not an MQTT topic"),
+        (f'topic = "{"/" * 300}"', "is not an MQTT topic"),
         ('topic = "x", availability = "a+"', "'a+' is not an MQTT topic"),
         ('topic = "x", on = "A", off = "a"', "'a' cannot mean both on and off"),
         ('topic = "x", on = {}', "should be a word, a number, true or false"),

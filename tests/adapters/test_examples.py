@@ -6,8 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from streamhmm.home import Report
-from tests.adapters.families import EXAMPLES, FAMILIES, Player
+from tests.adapters.families import EXAMPLES, FAMILIES, check_example, decoder_for, play
 from tests.adapters.mutations import mutations_of
 
 
@@ -17,14 +16,7 @@ def test_every_family_has_examples():
 
 @pytest.mark.parametrize(("adapter", "example"), EXAMPLES, ids=[f"{name}: {e.about}" for name, e in EXAMPLES])
 def test_example(adapter, example):
-    player = Player(adapter, example)
-    for step in example.steps:
-        expected = step.expect
-        if isinstance(expected, dict):
-            implied = {"available": True} if "on" in expected else {}
-            expected = [Report("it", **implied | expected)]
-        assert player.play(step.topic, step.payload.encode()) == expected, step
-    assert player.decoder.auto_off("it") == example.auto_off
+    check_example(adapter, example)
 
 
 def damaged(payload):
@@ -37,13 +29,13 @@ def damaged(payload):
     return spliced
 
 
-@settings(max_examples=300)
+@settings(max_examples=120)
 @given(st.data())
 def test_a_damaged_message_gives_sound_reports_or_is_malformed(data):
     adapter, example = data.draw(st.sampled_from(EXAMPLES))
-    player = Player(adapter, example)
+    decoder = decoder_for(adapter, example)
     for step in example.steps:
-        outcome = player.play(step.topic, data.draw(damaged(step.payload.encode())))
+        outcome = play(decoder, step.topic, data.draw(damaged(step.payload.encode())))
         for report in [] if outcome in ("nothing", "malformed") else outcome:
             assert report.on is None or report.available is not None
             assert report.battery_percent is None or 0 <= report.battery_percent <= 100

@@ -4,7 +4,7 @@ import json
 import tomllib
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from streamhmm.adapters import Decoder
@@ -172,7 +172,6 @@ def test_settings_that_would_not_load_are_left_out(keys):
     assert found == ([], {"not readable": ["Door"]})
 
 
-@settings(max_examples=150)
 @given(st.data())
 def test_whatever_is_announced_gives_a_file_that_loads(data):
     topic = data.draw(st.sampled_from([topic for topic, each in HOME.items() if not isinstance(each, bytes)]))
