@@ -12,6 +12,7 @@ from streamhmm.storage.skips import Skip, Skips
 
 _DATE = click.DateTime(["%Y-%m-%d"])
 _MAX_DAYS = 3660  # anything longer is a mistyped year
+_YEARS = range(1970, 2200)
 
 
 @click.command()
@@ -38,6 +39,8 @@ def command(first: datetime | None, last: datetime | None, reason: str, undo: bo
             skip = Skip(first.date(), (last or first).date(), reason)
             if not 0 <= (skip.last - skip.first).days < _MAX_DAYS:
                 raise UserError(f"{skip.first} to {skip.last}: LAST must follow FIRST, within ten years")
+            if skip.first.year not in _YEARS:
+                raise UserError(f"{skip.first}: that year must be mistyped")
             if not undo:
                 skips.add(skip)
             elif not skips.remove(skip.first, skip.last):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from streamhmm.config import Config
 from streamhmm.errors import UserError
-from streamhmm.home import DAY
+from streamhmm.home import DAY, BuiltIn
 from streamhmm.learning import train
 from streamhmm.recognition import Model
 from streamhmm.retraining.gate import CLEAR_GAIN, Gate
@@ -65,19 +65,28 @@ def _pause(change: tuple[Outcome, Evidence] | None, evidence: Evidence) -> _Prop
     )
 
 
+def _load_with_trial(models: Models, model_id: int) -> tuple[Model, Model] | None:
+    try:
+        return models.load(model_id), models.load(model_id, trial=True)
+    except UserError as error:
+        log.warning("%s", error)
+        return None
+
+
 class _Contest:
     def __init__(self, config: Config, models: Models, material: Material) -> None:
         self._material = material
-        self._is_damaged = False
         model_id = models.current_id()
-        self._start = self._current = self._current_trial = starting_model(config)
-        if model_id is not None:
-            try:
-                self._current, self._current_trial = models.load(model_id), models.load(model_id, trial=True)
-            except UserError as error:
-                log.warning("%s", error)
-                self._is_damaged = True
+        stored = None if model_id is None else _load_with_trial(models, model_id)
+        # The configured file is promised to be needed only while no model is stored.
+        is_file_gone = config.model is not None and not config.model.exists()
+        self._start = stored[1] if stored and is_file_gone else starting_model(config)
         self._prior = self._start if config.model else None
+        names = {*self._start.activities, *BuiltIn, *(label.activity for label in material.labels)}
+        if stored and not names.issuperset(stored[0].activities):
+            stored = None  # it learned a name from labels that have since been taken back
+        self._must_go = model_id is not None and stored is None
+        self._current, self._current_trial = stored or (self._start, self._start)
 
     def propose(self, *, is_taught: bool, force: bool) -> _Proposal:
         if (days := len(self._material.days)) >= LEAST_DAYS:
@@ -85,8 +94,11 @@ class _Contest:
         else:
             reason = f"Learning a routine takes {LEAST_DAYS} days with sensor events, and there are {days}."
             proposal = _Proposal(Outcome.WAITED, reason)
-        if proposal.models is None and (is_taught or self._is_damaged):
-            return self._from_labels_alone(proposal)
+        if proposal.models is None and (is_taught or self._must_go):
+            proposal = self._from_labels_alone(proposal)
+        if proposal.models is None and self._must_go:
+            reason = f"{proposal.reason} The old model could not stay, so this is a copy of the starting one."
+            return _Proposal(Outcome.ADOPTED, reason, (self._start, self._start))
         return proposal
 
     def _hold_trial(self, is_taught: bool, force: bool) -> _Proposal:
@@ -113,7 +125,7 @@ class _Contest:
         if not self._material.labels_in(stretches):
             return refusal
         model = self._train(stretches, self._current)
-        reason = f"{refusal.reason} So only your labels were learned, on top of the model in use."
+        reason = f"{refusal.reason} So it learned from your labels alone."
         return _Proposal(Outcome.ADOPTED, reason, (model, model))
 
     def _train(self, stretches: Sequence[Stretch], start: Model | None) -> Model:

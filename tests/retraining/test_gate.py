@@ -1,0 +1,82 @@
+from dataclasses import replace
+
+import pytest
+
+from streamhmm.home import Episode
+from streamhmm.recognition import day_one_model
+from streamhmm.retraining.gate import Gate, Marks
+from streamhmm.retraining.implied import Implied
+from streamhmm.retraining.material import Material
+from streamhmm.simulation import COUPLE_WITH_PHONES, FLAT, THREE_SENSORS, Fault, Flaw, simulate
+from streamhmm.storage.labels import Labels
+
+DAYS = simulate(FLAT, 4)
+OLD = Marks(labels=0.7, kinds=0.8, log_likelihood=-0.5)
+
+
+def agreement(simulation, labels=(), **swaps):
+    implied = Implied(simulation.home, [(simulation.start, simulation.end)], simulation.readings, labels)
+    episodes = [Episode(start, end, swaps.get(name, name)) for start, end, name in simulation.labels]
+    return implied.agreement(episodes, day_one_model(DAYS.home).meanings)
+
+
+@pytest.mark.parametrize("household", [FLAT, THREE_SENSORS, COUPLE_WITH_PHONES])
+def test_the_truth_agrees_with_the_kinds_better_than_a_drifted_answer(household):
+    days = simulate(household, 7)
+    assert agreement(days) > 0.8
+    assert agreement(days, idle="cooking", relaxing="cooking") < agreement(days) - 0.05
+    assert agreement(days, away="sleeping") < agreement(days) - 0.05
+
+
+@pytest.mark.parametrize("flaw", Flaw)
+def test_a_faulty_sensor_does_not_turn_the_rules_against_the_truth(flaw):
+    assert agreement(simulate(FLAT, 4, faults=[Fault("fridge", flaw)])) > 0.85
+
+
+def test_the_kinds_have_no_say_where_there_are_labels():
+    nights = [label._replace(activity="resting") for label in DAYS.labels if label.activity == "sleeping"]
+    assert agreement(DAYS, nights, sleeping="resting") > agreement(DAYS, sleeping="resting") + 0.1
+
+
+@pytest.fixture
+def gate(database, live):
+    live(DAYS)
+    for label in DAYS.labels[:30]:
+        Labels(database).add(label)
+    material = Material(database, DAYS.home, DAYS.end)
+    return Gate(material, material.days)
+
+
+def test_names_that_have_changed_places_are_caught_though_the_likelihood_is_the_same(gate):
+    sound = day_one_model(DAYS.home)
+    swaps = {"sleeping": "away", "away": "sleeping"}
+    swapped = replace(sound, activities=tuple(swaps.get(name, name) for name in sound.activities))
+    new, old = gate.marks(swapped), gate.marks(sound)
+    assert new.kinds < old.kinds - 0.1
+    assert not gate.judge(new._replace(log_likelihood=0), old, old, must_gain=False).passed
+
+
+@pytest.mark.parametrize(
+    ("new", "passed", "words"),
+    [
+        (Marks(0.7, 0.8, -0.4), True, "foresaw the sensors better"),
+        (Marks(0.6, 0.9, -0.1), False, "less with your labels (60% against 70%)"),
+        (Marks(0.7, 0.7, -0.1), False, "less with what the sensors imply"),
+        (Marks(0.8, 0.7, -0.6), True, "better with your labels"),
+        (Marks(0.7, 0.9, -0.6), True, "better with what the sensors imply"),
+        (OLD, False, "no better"),
+    ],
+)
+def test_verdicts(gate, new, passed, words):
+    verdict = gate.judge(new, OLD, OLD, must_gain=True)
+    assert verdict.passed == passed
+    assert words in verdict.reason
+
+
+def test_small_losses_cannot_add_up(gate):
+    current = OLD
+    for _ in range(20):
+        candidate = Marks(current.labels, current.kinds - 0.004, current.log_likelihood + 0.01)
+        if gate.judge(candidate, current, OLD, must_gain=True).passed:
+            current = candidate
+    assert OLD.kinds - 0.0101 < current.kinds < OLD.kinds
