@@ -62,15 +62,13 @@ class Binding:
     def _states_by_topic(self, message: Message, settings: Settings) -> dict[str, list[StateLookup]]:
         """A topic may hold one field, all of them or none. Serial lines have the empty topic."""
         states: dict[str, list[StateLookup]] = defaultdict(list)
+        chosen = [(rule, field) for rule, field in self._chosen if any(rule is own for own in message.state)]
         for form in message.topic or [""]:
             if not message.state and (topic := fill(form, settings)) is not None:
                 states[topic] = []
-            for rule, field in self._chosen:
+            for rule, field in chosen:
                 with_field = {**settings, "field": field}
-                if (
-                    any(rule is own for own in message.state)
-                    and (topic := fill(form, with_field)) is not None
-                ):
+                if (topic := fill(form, with_field)) is not None:
                     states[topic].append(self._state_lookup(message, rule, with_field))
         if message.topic:
             for topic in states:

@@ -14,13 +14,13 @@ _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z0-9])")  # as in FrontDoor2
 
 # English, then German, Dutch, French and Spanish, without accents. The first match wins.
 _ROOMS = {
-    Room.BATHROOM: "bathroom bath ensuite en_suite badezimmer bad badkamer salle_de_bain sdb bano",
-    Room.TOILET: "toilet wc restroom cloakroom toilette toilettes aseo",
+    Room.BATHROOM: "bathroom showerroom bath ensuite en_suite badezimmer bad badkamer salle_de_bain bano",
+    Room.TOILET: "toilet toiletroom wc restroom cloakroom toilette toilettes aseo",
     Room.BEDROOM: "bedroom bedside schlafzimmer slaapkamer chambre dormitorio",
     Room.KITCHEN: "kitchen pantry kuche kueche keuken cuisine cocina",
-    Room.LIVING: "living livingroom lounge sitting_room family_room wohnzimmer woonkamer salon sejour",
+    Room.LIVING: "living livingroom lounge sittingroom familyroom wohnzimmer woonkamer salon sejour",
     Room.HALL: "hall hallway corridor landing foyer entryway flur diele gang couloir pasillo",
-    Room.OTHER: "office study garage basement cellar attic laundry garden buro keller bureau",
+    Room.OTHER: "office study garage basement cellar attic laundry laundryroom garden buro keller bureau",
 }
 _THINGS = {
     Kind.PRESENCE: "phone iphone smartphone handy telefoon telephone movil",
@@ -47,6 +47,7 @@ _SENSES = {
 _WINDOW = "window fenster raam fenetre ventana"
 _DIAGNOSTIC = "battery tamper connectivity update problem"  # for sources that give no device class
 
+_INNER_ROOMS = {Room.BEDROOM, Room.BATHROOM, Room.TOILET}
 _FURNITURE = {Kind.BED, Kind.SEAT}
 _PLUMBING = {Kind.SHOWER, Kind.SINK, Kind.TOILET}
 # What each sense can tell about; elsewhere the word only names the place, as in "toilet motion".
@@ -81,13 +82,13 @@ def guess_kind(label: str, sense: Sense) -> Kind | None:
     named_sense = _first(_SENSES, label)
     if sense is Sense.UNSTATED or (sense, named_sense) == (Sense.OCCUPANCY, Sense.MOTION):
         sense = named_sense or sense
-    if _mentions(label, _WINDOW) and sense in (Sense.CONTACT, Sense.UNSTATED):
-        return Kind.OTHER
     things = {kind: words for kind, words in _THINGS.items() if kind in _THINGS_SENSED[sense]}
-    kind = _first(things, label)
-    if kind is Kind.SEAT and Kind.TOILET in things and _mentions(label, things[Kind.TOILET]):
+    kind, is_door = _first(things, label), _mentions(label, _DOOR)
+    if sense in (Sense.CONTACT, Sense.UNSTATED) and _mentions(label, _WINDOW) and not is_door:
+        return Kind.OTHER
+    if kind is Kind.SEAT and _mentions(label, things.get(Kind.TOILET, "")):
         return Kind.TOILET
-    if kind in _PLUMBING and _mentions(label, _DOOR):
+    if (kind in _PLUMBING and is_door) or (kind is Kind.ENTRANCE and _first(_ROOMS, label) in _INNER_ROOMS):
         return Kind.DOOR
     return kind or _OTHERWISE.get(sense)
 
@@ -103,5 +104,6 @@ def _first(vocabulary: Mapping[Guess, str], label: str) -> Guess | None:
 
 
 def _mentions(label: str, words: str) -> bool:
-    spaced = f"_{readable(_WORD_BREAK.sub(' ', label))}_".replace("_bed_room_", "_bedroom_")
+    # Joined up, "bed room" and "shower room" are not taken for a bed and a shower.
+    spaced = f"_{readable(_WORD_BREAK.sub(' ', label))}_".replace("_room_", "room_")
     return any(f"_{word}_" in spaced for word in words.split())

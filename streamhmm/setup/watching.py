@@ -32,9 +32,8 @@ class Watcher:
         with ExitStack() as stack:
             broker: list[Source] = []
             if config.mqtt and self._decoder.topics:
-                broker.append(
-                    stack.enter_context(closing(MqttSource(BrokerLogin(config.mqtt), self._decoder.topics)))
-                )
+                source = MqttSource(BrokerLogin(config.mqtt), self._decoder.topics)
+                broker.append(stack.enter_context(closing(source)))
             with ExitStack() as held:
                 ports = [held.enter_context(closing(SerialSource(*port))) for port in config.serial.items()]
                 while not (ports and config.state_dir.exists() and daemon_is_running(config.state_dir)):
