@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from streamhmm.cli.file_options import HISTORY_FILE, file_options
-from streamhmm.cli.options import FILE, _usual_config
+from streamhmm.cli.options import FILE, usual_config
 from streamhmm.config import Config, load_config
 from streamhmm.evaluation.cross_validation import MAX_DAYS, Evaluation, evaluate
 from streamhmm.evaluation.report import render_report
@@ -55,7 +55,7 @@ def command(
         config = load_config(config_path) if config_path else Config()
         evaluation = _on_files(events, labels, config, days, options)
     else:
-        config = load_config(config_path or _usual_config())
+        config = load_config(config_path or usual_config())
         evaluation = _on_journal(labels, config, days, options)
     click.echo(as_text(evaluation))
     if report:

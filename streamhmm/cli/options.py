@@ -10,7 +10,7 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 SERVICE_CONFIG = Path("/etc/streamhmm/home.toml")
 
 
-def _usual_config() -> Path:
+def usual_config() -> Path:
     local = Path("home.toml")
     return SERVICE_CONFIG if SERVICE_CONFIG.parent.exists() and not local.exists() else local
 
@@ -23,7 +23,7 @@ def _load(context: click.Context, _: click.Parameter, path: Path | None) -> Conf
 config_option = click.option(
     "--config",
     type=FILE,
-    default=_usual_config,
+    default=usual_config,
     envvar="STREAMHMM_CONFIG",
     show_default=f"home.toml, or else {SERVICE_CONFIG}",
     callback=_load,

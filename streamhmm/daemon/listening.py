@@ -73,10 +73,7 @@ class Listening:
         if message.resent and message.receipt in self._receipts:
             return
         try:
-            if message.topic is None:
-                reports = self._decoder.serial(source.removeprefix("serial."), message.payload)
-            else:
-                reports = self._decoder.mqtt(message.topic, message.payload)
+            reports = self._decoder.decode(source, message.topic, message.payload)
         except Malformed as error:
             self.intake.drop("malformed", f"{message.topic or source}: {error}")
         else:

@@ -56,6 +56,7 @@ class Scheduling:
         if self._child:
             self._child.terminate()
             self._child.wait()
+            self._child = None
 
     def _is_due(self) -> bool:
         """A night that the daemon slept through is made up for when it wakes."""

@@ -175,7 +175,8 @@ class MqttSource:
             return
         self._retry_seconds = FIRST_RETRY_SECONDS
         self._arrivals.append(LinkChange(True, f"connected to the broker at {self._login}"))
-        client.subscribe([(topic, 1) for topic in self._topics])
+        # Without a session QoS 1 gains nothing, and Mosquitto's queue limit would cut retained messages off.
+        client.subscribe([(topic, 1 if self._session else 0) for topic in self._topics])
         if flags.session_present:
             self._backlog_until = self._monotonic() + BACKLOG_SECONDS
             client.publish(self._marker, self._marker_payload(), qos=1)

@@ -93,7 +93,7 @@ def test_an_absurd_payload_time_does_not_move_the_event_clock(rig_with, absurd):
     rig.say("bed", timed("on", "2025-06-15T15:07:00Z"))
     rig.say("fridge", timed("on", absurd))
     rig.say("fridge", timed("off", "2025-06-15T15:07:30Z"))
-    assert rig.rows("fridge") == [(0, "off"), (0, "on"), (30, "off")]
+    assert rig.rows("fridge") == [(0, "on"), (30, "off")]
 
 
 def test_the_event_clock_follows_two_times_that_agree(rig_with):
@@ -109,8 +109,8 @@ def test_a_late_payload_takes_effect_now(rig_with):
     rig.say("bed", timed("on", "2025-06-15T15:07:00Z"))
     rig.say("fridge", timed("on", "2025-06-15T15:06:58Z"))
     rig.say("door", timed("on", "2025-06-15T12:00:00Z"))
-    assert rig.rows("fridge") == [(0, "off"), (0, "on")]
-    assert rig.rows("door") == [(0, "off"), (0, "unavailable"), (0, "on")]
+    assert rig.rows("fridge") == [(0, "on")]
+    assert rig.rows("door") == [(0, "unavailable"), (0, "on")]
 
 
 def test_the_end_of_daylight_saving_is_no_step(rig_with):

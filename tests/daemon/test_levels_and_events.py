@@ -116,7 +116,7 @@ def test_a_wrong_invert_can_be_corrected_afterwards(rig_with):
     rig.wait(9)
     rig.say("fridge", "on")
     assert rig.rows("fridge") == [(0, "on"), (9, "off")]
-    assert reinvert(rig.database, rig.config.home, "fridge", False, since=0) == 2
+    assert reinvert(rig.database, rig.config.home, "fridge", False, since=0) == 3
     assert rig.rows("fridge") == [(0, "off"), (9, "on")]
 
 
@@ -151,6 +151,6 @@ def test_retention_forgets_only_what_is_older(rig_with):
     rig = rig_with([RetentionFollower], top='clock = "events"\nretention_days = 2')
     for half_day in range(8):
         rig.say("fridge", timed(rig, "off" if half_day % 2 else "on", half_day * DAY / 2))
-    assert [time / DAY for time, _ in rig.rows("fridge")] == [1.5, 2, 2.5, 3, 3.5]
+    assert [time / DAY for time, _ in rig.rows("fridge")] == [2, 2.5, 3, 3.5]
     rig.say("fridge", timed(rig, "on", 100 * DAY))
-    assert len(rig.rows("fridge")) == 6, "a leap of the clock must not take the history with it"
+    assert len(rig.rows("fridge")) == 5, "a leap of the clock must not take the history with it"

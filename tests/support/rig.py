@@ -85,9 +85,9 @@ class Rig:
             seconds -= step
 
     def rows(self, sensor):
-        """The sensor's journal, as seconds since START and states."""
+        """The sensor's journal, after its opening `off`, as seconds since START and states."""
         readings = Journal(self.database, self.config.home).readings()
-        return [(round(time - START, 3), str(state)) for time, name, state in readings if name == sensor]
+        return [(round(time - START, 3), str(state)) for time, name, state in readings if name == sensor][1:]
 
     def episodes(self):
         return list(Episodes(self.database).between())

@@ -32,6 +32,7 @@ class Intake:
         self._machine = machine
         self._on_event_clock = on_event_clock
         self._clock = (EventClock if on_event_clock else SystemClock)(state.clock, machine)
+        self._newcomers = [name for name in sensors if name not in state.sensors or self.now is None]
         state.sensors = {name: state.sensors.get(name, Memory()) for name in sensors}
         self._tracks = {
             name: Track(settings, state.sensors[name], partial(self._write, name))
@@ -57,6 +58,8 @@ class Intake:
         """Catch up with what was journalled after the state was stored."""
         for entry in entries:
             self._floor = self.state.clock.now = max(self._floor, entry.time)
+            if entry.sensor in self._newcomers:
+                self._newcomers.remove(entry.sensor)
             if track := self._tracks.get(entry.sensor):
                 track.recall(entry.time, entry.value, entry.reading.state)
                 if self._on_event_clock:
@@ -64,13 +67,14 @@ class Intake:
 
     def tick(self) -> None:
         """Follow the system clock, if that is the home's."""
-        was_stopped = self.now is None
-        if leap := self._clock.tick():
+        leap = self._clock.tick()
+        self._introduce_newcomers()
+        if leap:
             self._link(self._tracks.values(), is_up=False, time=leap.start)
             self._fire_timers()
             listening = (t for t in self._tracks.values() if t.settings.source in self._sources_up)
             self._link(listening, is_up=True, time=leap.end)
-        self.needs_storing |= leap is not None or (was_stopped and self.now is not None)
+            self.needs_storing = True
         self._fire_timers()
 
     def link(self, source: str, is_up: bool) -> None:
@@ -81,17 +85,15 @@ class Intake:
 
     def suspend(self) -> None:
         """Nobody is listening, from the last moment known until each source is up again."""
+        self._introduce_newcomers()
         for source in {track.settings.source for track in self._tracks.values()}:
             self.link(source, is_up=False)
 
     def take(self, message: Message, reports: Sequence[Report]) -> None:
         for report in reports:
             track = self._tracks[report.sensor]
-            was_stopped = self.now is None
             age = self._clock.place(report.sensor, report.time, track.memory.newest_stamp, message.backlog)
-            if was_stopped and self.now is not None:
-                for name in self._tracks:  # imported history ends in an outage, which this ends
-                    self._write(name, self.now, State.OFF)
+            self._introduce_newcomers()
             if self.now is None:
                 self.drop("without a time", 'with clock = "events", the first message needs one')
             elif age is Age.SUPERSEDED:
@@ -110,6 +112,11 @@ class Intake:
 
     def statuses(self) -> dict[str, SensorStatus]:
         return {name: _status(track) for name, track in self._tracks.items()}
+
+    def _introduce_newcomers(self) -> None:
+        """Off goes without saying, except after imported history, which ends in an outage."""
+        while self._newcomers and self.now is not None:
+            self._write(self._newcomers.pop(0), self.now, State.OFF)
 
     def _apply(self, track: Track, report: Report, now: float, is_level: bool) -> None:
         memory, written = track.memory, len(self._entries)
