@@ -8,12 +8,12 @@ import csv
 import random
 import subprocess
 import sys
-import time
 from collections import deque
 from collections.abc import Callable
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from time import process_time
 from zoneinfo import ZoneInfo
 
 from streamhmm.history import read_events
@@ -40,10 +40,21 @@ def write(path: Path, readings: list[Reading], spell: Callable[[float], str]) ->
     return path
 
 
+def write_download(path: Path, readings: list[Reading]) -> Path:
+    with path.open("w") as file:
+        file.write("entity_id,state,last_changed\n")
+        for time, sensor, state in sorted(readings, key=lambda reading: reading.sensor):
+            stamp = (
+                datetime.fromtimestamp(time, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+            )
+            file.write(f"binary_sensor.{sensor},{state},{stamp}\n")
+    return path
+
+
 def cpu_seconds(work: Callable[[], object]) -> float:
-    start = time.process_time()
+    start = process_time()
     work()
-    return time.process_time() - start
+    return process_time() - start
 
 
 def time_reading(title: str, path: Path) -> None:
@@ -67,12 +78,13 @@ def main() -> None:
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         files = {name: write(folder / name, readings, spell) for name, spell in SPELLINGS.items()}
+        files["Home Assistant"] = write_download(folder / "download", readings)
         random.Random(0).shuffle(readings)
         files["shuffled"] = write(folder / "shuffled", readings, SPELLINGS["offsets"])
         del readings
         for title, path in files.items():
             time_reading(title, path)
-        for state in ("offsets", "shuffled"):
+        for state in ("Home Assistant", "shuffled", "offsets"):
             config = folder / f"{state}.toml"
             config.write_text(f'timezone = "{ZONE}"\nstate_dir = "{state}.state"\nclock = "events"')
             time_command(f"import, {state}", "import", files[state], "--config", config)

@@ -1,5 +1,6 @@
 """Adds past events and labels to the state, beside a running daemon, and never the same ones twice."""
 
+import json
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -13,7 +14,11 @@ from streamhmm.storage.stretches import IS_SEAM, Stretch, Stretches
 
 BATCH_ROWS = 10_000  # the daemon waits while one is written: a fraction of a second on a Pi
 _VALUES = {State.ON: 1, State.OFF: 0, State.UNAVAILABLE: None}
-_PRECISION = 0.001  # of the times that we export
+_PRECISION = 0.001  # of the times that we export, and so of comparing rows: one tick
+# A sparse file can span years of a busy journal, so each of its moments is looked up on its own.
+_ROWS_AT_TICKS = f"""SELECT tick.value, time, sensor, journal.value != inverted
+                     FROM json_each(?) AS tick CROSS JOIN journal
+                     WHERE time BETWEEN (tick.value - 1) / 1e3 AND (tick.value + 1) / 1e3 AND NOT {IS_SEAM}"""
 
 
 @dataclass
@@ -66,21 +71,20 @@ def _batches(readings: Iterator[Reading]) -> Iterator[list[Reading]]:
 
 
 def _not_in_journal(database: Database, home: Home, batch: list[Reading]) -> list[Reading]:
-    query = (
-        f"SELECT time, sensor, value != inverted FROM journal WHERE time BETWEEN ? AND ? AND NOT {IS_SEAM}"
-    )
+    span = batch[0].time - _PRECISION, batch[-1].time + _PRECISION
+    if not database.execute(
+        f"SELECT 1 FROM journal WHERE time BETWEEN ? AND ? AND NOT {IS_SEAM}", span
+    ).fetchone():
+        return batch
+    keys = [(_ticks(time), sensor, _VALUES[state]) for time, sensor, state in batch]
+    rows = database.execute(_ROWS_AT_TICKS, [json.dumps(sorted({key[0] for key in keys}))])
     names = home.current_names
     stored = Counter(
-        (_ticks(time), names.get(sensor, sensor), value)
-        for time, sensor, value in database.execute(
-            query, (batch[0].time - _PRECISION, batch[-1].time + _PRECISION)
-        )
+        (tick, names.get(sensor, sensor), value) for tick, time, sensor, value in rows if _ticks(time) == tick
     )
-    if not stored:
-        return batch
     new = []
-    for reading in batch:
-        if stored.get(key := (_ticks(reading.time), reading.sensor, _VALUES[reading.state])):
+    for key, reading in zip(keys, batch, strict=True):
+        if stored.get(key):
             stored[key] -= 1
         else:
             new.append(reading)

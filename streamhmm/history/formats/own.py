@@ -5,7 +5,7 @@ from functools import partial
 
 from streamhmm.history.cells import read_state
 from streamhmm.history.formats.format import Format, label_between
-from streamhmm.history.formats.table import Table, find_table
+from streamhmm.history.formats.table import Table, find_table, read_plain_events
 from streamhmm.history.names import ActivityNames
 from streamhmm.history.source import Source
 from streamhmm.history.spool import Columns, Row
@@ -27,9 +27,6 @@ def _events(table: Table, source: Source) -> Iterator[Columns]:
     time, sensor, state = table.columns
     read_time, read_sensor = source.times.read, source.sensors.read
 
-    def read_plain(times: list[str], sensors: list[str], states: list[str]) -> Columns:
-        return source.times.read_plain(times), list(map(read_sensor, sensors)), list(map(read_state, states))
-
     def read_rows(rows: Iterator[list[str]]) -> Iterator[Row]:
         for row in rows:
             try:
@@ -37,7 +34,7 @@ def _events(table: Table, source: Source) -> Iterator[Columns]:
             except (ValueError, IndexError) as error:
                 table.reject(row, error)
 
-    return table.in_blocks(read_plain, read_rows)
+    return table.in_blocks(partial(read_plain_events, source), read_rows)
 
 
 def _labels(table: Table, source: Source) -> Iterator[Label]:

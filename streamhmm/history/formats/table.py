@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from streamhmm.errors import UserError
-from streamhmm.history.cells import slug
+from streamhmm.history.cells import read_state, slug
 from streamhmm.history.source import Source
 from streamhmm.history.spool import Columns, Row, in_columns
 
@@ -96,6 +96,14 @@ def find_table(source: Source, wanted: Sequence[Sequence[str]]) -> Table | None:
             if all(places):
                 return Table(source, separator, header, number, [found[0] for found in places])
     return None
+
+
+def read_plain_events(source: Source, times: list[str], sensors: list[str], states: list[str]) -> Columns:
+    return (
+        source.times.read_plain(times),
+        list(map(source.sensors.read, sensors)),
+        list(map(read_state, states)),
+    )
 
 
 def _cells(line: str, separator: str) -> list[str]:
