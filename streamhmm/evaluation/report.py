@@ -37,7 +37,7 @@ def render_report(evaluation: Evaluation, zone: ZoneInfo) -> str:
         *(each.activity for day in evaluation.days for each in (*day.labelled, *day.recognised)),
     ]
     return templates.get_template("report.html").render(
-        colours=files("streamhmm").joinpath("web/static/styles/base.css").read_text(encoding="utf-8"),
+        colours=files("streamhmm").joinpath("web/static/styles/colours.css").read_text(encoding="utf-8"),
         scope=summary.scope(evaluation),
         figures=summary.figures(evaluation),
         rows=rows,
