@@ -60,6 +60,10 @@ class Carer:
         self._unwoken: list[Check] = []  # those that have looked since the last event
         self._look_now(self._checks)
 
+    @property
+    def active(self) -> list[Alert]:
+        return sorted(alert for check in self._checks for alert in check.raised.values())
+
     def observe(
         self,
         readings: Iterable[Reading],

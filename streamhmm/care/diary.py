@@ -10,6 +10,7 @@ from streamhmm.home import HOUR, MINUTE, UNKNOWN, BuiltIn, Episode, Label
 SETTLED_AFTER = 20 * MINUTE  # an episode is known by then, live as in a replay
 LONGEST_WAKING = HOUR  # up for longer, and the night is over
 BETWEEN_MEALS = HOUR  # cooking and clearing up are one meal
+BASELINE_DAYS = 28  # whole weeks, so that weekends have their due weight
 
 Tally = dict[str, float]  # by measure
 

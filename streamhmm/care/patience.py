@@ -9,12 +9,13 @@ from math import inf
 from typing import NamedTuple
 
 from streamhmm.care.experience import Experience, Spell
-from streamhmm.home import DAY, HOUR
+from streamhmm.home import DAY, HOUR, MINUTE
 
 SETTLING_DAYS = 21  # over which the defaults give way to what the home has shown
-EARLY_START_COST = 3  # seconds of patience lost for each second that a spell begins too early
+FADE = 90 * MINUTE  # a spell that begins this much too early is not vouched for at all
 # A limit is passed about once in so many days, at each time of day that has such spells.
 DAYS_PER_EXCEPTION = 30
+SPREAD = 0.15  # long spells vary by more than a fixed margin
 
 
 def habit(start_hour: float, hours: float) -> Spell:
@@ -34,12 +35,15 @@ class Patience(NamedTuple):
         vouched = [self._vouched(spell, clock) for spell in experience.before(topic, start)]
         exceptions = days // DAYS_PER_EXCEPTION
         *_, rare, repeated = nlargest(exceptions + 2, vouched + [0] * (exceptions + 2))
-        learned = max(self.least, min(rare + self.margin, self.aim), repeated + self.margin)
+        learned = max(self.least, min(self._padded(rare), self.aim), self._padded(repeated))
         assumed = max([self.default, *(self._vouched(spell, clock) for spell in self.habits)])
         doubt = max(0, 1 - (days / SETTLING_DAYS) ** 2)
         return learned + doubt * max(0, assumed - learned)
 
+    def _padded(self, length: float) -> float:
+        return length + max(self.margin, SPREAD * length)
+
     def _vouched(self, spell: Spell, clock: int) -> float:
         late = (clock - spell.clock + self.head_start) % DAY
         length = spell.length + self.head_start
-        return max(length - late, length - EARLY_START_COST * (DAY - late))
+        return max(length - late, length * (1 - (DAY - late) / FADE))

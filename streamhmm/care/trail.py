@@ -13,7 +13,7 @@ LEAST_BED_EXIT = 10 * MINUTE  # mats lose a sleeper who turns over
 LEAST_VISIT = 20 * MINUTE
 LONGEST_HABIT = 20 * HOUR  # a trip or an accident teaches nothing of ordinary days
 DOORSTEP = 2 * MINUTE  # coming in or going out is over in this time
-SETTLING_DOWN = 10 * MINUTE  # sensors may still report this long after someone lay down
+LEAST_OUTING = 15 * MINUTE  # back sooner, they may only be fetching something
 
 
 class Place(StrEnum):
@@ -33,7 +33,7 @@ class Marks:
 
     door: float = 0
     out: bool = False  # nothing since the door has shown that they are in
-    arriving: bool = False
+    was_in: bool = False  # beyond doubt, before that use of the door
     stir: float = 0  # the start of what may be no more than a misfire
 
     roused: float = 0  # the last sign of life away from the bed
@@ -73,7 +73,7 @@ class Trail:
             occupied = [mat for mat in self._beds + self._seats if mat.is_on]
             if not any(mat.record.changed > marks.door for mat in occupied):
                 return Place.OUT
-        if any(bed.is_on for bed in self._beds) and marks.bed_event > marks.roused - SETTLING_DOWN:
+        if any(bed.is_on for bed in self._beds) and marks.bed_event > marks.door:
             return Place.IN_BED
         if any(seat.is_on for seat in self._seats):
             return Place.SEATED
@@ -122,10 +122,10 @@ class Trail:
     def _use_door(self, time: float) -> None:
         marks = self.marks
         if time - marks.door > DOORSTEP:
-            marks.arriving = marks.out
+            marks.was_in = not marks.out and marks.life > marks.door
+            marks.out = not (marks.out and time - marks.door > LEAST_OUTING)
             self._experience.note("door", time, 0)
         marks.door = marks.stir = time
-        marks.out = True
 
     def _may_be_out(self, witness: Witness, time: float, held: float) -> bool:
         """Sensors twitch as the door shuts, and now and then in an empty home."""
@@ -133,7 +133,7 @@ class Trail:
         if witness.is_mat and not witness.record.on and DOORSTEP < held < time - marks.door:
             return False  # they sat down after the door shut
         if time - marks.door < DOORSTEP:
-            return not marks.arriving and (witness.can_misfire or witness.kind is Kind.OTHER)
+            return witness.can_misfire or witness.kind is Kind.OTHER
         if time - marks.life > LEAST_VISIT:
             marks.stir = time
             return witness.can_misfire

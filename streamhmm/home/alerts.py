@@ -20,6 +20,10 @@ class AlertKind(StrEnum):
     OUTAGE = "outage"
 
     @property
+    def heading(self) -> str:
+        return "No sign of life" if self is AlertKind.INACTIVITY else self.replace("_", " ").capitalize()
+
+    @property
     def about_person(self) -> bool:
         return self not in _ABOUT_EQUIPMENT
 
@@ -52,3 +56,11 @@ class Silence(NamedTuple):
 
     def applies_to(self, kind: AlertKind) -> bool:
         return kind is self.kind if self.kind else kind.about_person
+
+
+class Notice(NamedTuple):
+    """A message for a phone."""
+
+    title: str
+    body: str
+    urgent: bool = False

@@ -6,6 +6,11 @@ from streamhmm.home.alerts import Alert, AlertKind, Silence
 from streamhmm.storage.database import Database
 
 
+SNOOZE_HOURS = 8
+MAX_SNOOZE_HOURS = 31 * 24
+PIN_REQUEST = "pin request"  # a document: the daemon pins the baseline anew, and removes it
+
+
 class Alerts:
     def __init__(self, database: Database) -> None:
         self._database = database

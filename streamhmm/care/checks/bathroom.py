@@ -47,11 +47,15 @@ class LongBathroomVisit(Check):
         if limit := minutes(self.limits.bathroom_minutes):
             return limit
         experience = self.facts.experience
-        learned = max(self.lead, 1.5 * longest(experience.around("bathroom", start, 4 * HOUR)))
-        if experience.days_before(start) >= LEARNING_DAYS:
-            return learned
-        return max(FIRST_LIMIT, learned) if self._would_see_them_leave() else inf
+        is_learning = experience.days_before(start) < LEARNING_DAYS
+        if self._is_sure():
+            usual = longest(experience.around("bathroom", start, 4 * HOUR))
+            return max(FIRST_LIMIT if is_learning else HOUR, 1.5 * usual)
+        return inf if is_learning else max(FIRST_LIMIT, 2 * longest(experience.before("bathroom", start)))
 
-    def _would_see_them_leave(self) -> bool:
+    def _is_sure(self) -> bool:
+        """Whether something in there is still on, or the rest of the home would notice them."""
         in_use = any(each.is_on and each.switches_itself_off for each in self._inside)
-        return in_use or any(each.can_misfire for each in self._outside)
+        return in_use or any(
+            each.can_misfire and not (each.is_bed or each.in_bedroom) for each in self._outside
+        )

@@ -5,7 +5,7 @@ from streamhmm.care.clock import say_length
 from streamhmm.care.experience import longest
 from streamhmm.care.facts import Facts
 from streamhmm.care.patience import Patience, habit
-from streamhmm.care.trail import Place
+from streamhmm.care.trail import LEAST_BED_EXIT, Place
 from streamhmm.config.alerts import LimitsConfig
 from streamhmm.home import HOUR, MINUTE
 from streamhmm.home.alerts import AlertKind
@@ -13,6 +13,7 @@ from streamhmm.home.alerts import AlertKind
 _LYING_IN = Patience(4 * HOUR, 5 * HOUR, (habit(21, 15.5),), 3 * HOUR, 2 * HOUR, 13 * HOUR)
 ASLEEP_AFTER = HOUR  # getting up sooner than this is still part of going to bed
 BED_EXIT = HOUR
+SETTLING_DOWN = 10 * MINUTE  # sensors may still report this long after someone lay down
 
 
 class StillInBed(Check):
@@ -24,10 +25,10 @@ class StillInBed(Check):
     def concerns(self, now: float) -> Concerns:
         facts, start = self.facts, self.facts.trail.in_bed_since
         if standing := list(self.standing("", start)):
-            if not facts.marks.vacated or not self.reached(facts.marks.vacated + 10 * MINUTE, now):
+            if not facts.marks.vacated or not self.reached(facts.marks.vacated + LEAST_BED_EXIT, now):
                 yield from standing
         elif (
-            facts.marks.bed_event
+            facts.marks.bed_event > facts.marks.roused - SETTLING_DOWN
             and facts.trail.place is Place.IN_BED
             and not facts.marks.blind_since
             and start >= facts.marks.watched_since

@@ -25,7 +25,7 @@ class NightExit(Check):
         if standing := list(self.standing("", marks.door)):
             yield from standing
         elif (
-            not marks.arriving
+            marks.was_in
             and facts.clock.within(marks.door, self.limits.night)
             and self.reached(marks.door + self.lead, now)
             and facts.trail.in_view

@@ -10,10 +10,10 @@ from streamhmm.home import HOUR, MINUTE, Kind
 from streamhmm.home.alerts import AlertKind
 
 AIM = 4 * HOUR  # for noticing a fall by day
-_NIGHT = habit(21.5, 13.5)
+_NIGHT = habit(21, 14)
 _PATIENCE = {
-    Place.UP: Patience(2.5 * HOUR, 3 * HOUR, (_NIGHT,), 30 * MINUTE, 20 * MINUTE, AIM),
-    Place.SEATED: Patience(3 * HOUR, 3.5 * HOUR, (habit(20, 7),), 30 * MINUTE, 20 * MINUTE, AIM),
+    Place.UP: Patience(2.75 * HOUR, 3 * HOUR, (_NIGHT,), 30 * MINUTE, 20 * MINUTE, AIM),
+    Place.SEATED: Patience(3 * HOUR, 3.5 * HOUR, (habit(20.25, 6.75),), 30 * MINUTE, 20 * MINUTE, AIM),
     Place.IN_BED: Patience(3.5 * HOUR, AIM, (habit(21, 16),), 2 * HOUR, 3 * HOUR, 14 * HOUR),
     Place.OUT: Patience(6 * HOUR, 8 * HOUR, (habit(9, 15),), 4 * HOUR, 2 * HOUR, 16 * HOUR),
 }

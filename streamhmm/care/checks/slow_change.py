@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from streamhmm.care.checks.base import Check, Concerns
-from streamhmm.care.diary import SETTLED_AFTER, Diary, Tally, hours_of, meals, wakings
+from streamhmm.care.diary import BASELINE_DAYS, SETTLED_AFTER, Diary, Tally, hours_of, meals, wakings
 from streamhmm.care.facts import Facts
 from streamhmm.care.trail import LONGEST_HABIT
 from streamhmm.config.alerts import LimitsConfig
@@ -15,7 +15,6 @@ from streamhmm.home import DAY, HOUR, UNKNOWN, BuiltIn, Kind, Label
 from streamhmm.home.alerts import AlertKind
 
 NOON = time(12)  # days run from noon to noon, so that nights stay whole
-BASELINE_DAYS = 28  # whole weeks, so that weekends weigh the same in both
 RECENT_DAYS = 14
 LEAST_DAYS = 10  # of each, with the measure's sensors working
 STANDARD_ERRORS = 4  # it is tested every day for years, so chance must be all but ruled out
