@@ -23,32 +23,31 @@ from tests.support.homes import settings
 from tests.support.ports import Pty
 from tests.support.processes import DaemonProcess, streamhmm
 from tests.support.waiting import eventually, free_port, is_listening
-from tests.web.site import fetch
 
 TODAY = datetime.now(UTC).date()
 YEAR = simulate(BUSY, days=366, seed=11, start=TODAY - timedelta(365))
 CHATTER_DAY = 100  # on which one sensor changes every second
 WATCHED_SECONDS = 30
 REPEATS = 5
-MONTH = TODAY - timedelta(60)
-VIEWS = {  # each one's address on the page, and its data
-    "Now": ("now", "now"),
-    "A day": (f"day/{TODAY - timedelta(200)}", f"days/{TODAY - timedelta(200)}"),
-    "A day of chatter": (
-        f"day/{YEAR.first_day + timedelta(CHATTER_DAY)}",
-        f"days/{YEAR.first_day + timedelta(CHATTER_DAY)}",
-    ),
-    "A month": (f"month/{MONTH}", f"months/{MONTH}"),
-    "A year's trends": ("trends/365", "trends/365"),
-    "Teach": ("teach", "questions"),
-    "Models": ("models", "models"),
+VIEWS = {
+    "Now": "now",
+    "A day": f"day/{TODAY - timedelta(200)}",
+    "A day of chatter": f"day/{YEAR.first_day + timedelta(CHATTER_DAY)}",
+    "A month": f"month/{TODAY - timedelta(60)}",
+    "A year's trends": "trends/365",
+    "Teach": "teach",
+    "Models": "models",
 }
-# From the start of navigation until the frame that shows the view.
-NOTE_WHEN_DRAWN = """
-window.drawn = new Promise((resolve) => new MutationObserver(() => {
-  if (document.querySelector("main > .stack")) requestAnimationFrame(() => resolve(performance.now()));
-}).observe(document, {childList: true, subtree: true}));
-"""
+# Resolves, with the milliseconds that it took, in the frame that shows the view.
+SHOW = """(address) => new Promise((resolve) => {
+  const [began, key] = [performance.now(), address.split("/")[0]];
+  new MutationObserver((_, observer) => {
+    if (!document.querySelector(`main > [data-key="${key}"]`)) return;
+    observer.disconnect();
+    requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - began)));
+  }).observe(document, {childList: true, subtree: true});
+  location.hash = address;
+})"""
 
 
 def history():
@@ -65,18 +64,22 @@ def watch(daemon, state, wait):
     print(f"{state}: {resident:.1f} MB resident, {peak:.1f} MB at most, {share:.2%} of one core")
 
 
-def time_view(daemon, port, browser, name):
-    view, data = VIEWS[name]
-    before = cpu_seconds(daemon)
-    sizes = [len(fetch(port, f"/api/{data}").body) for _ in range(REPEATS)]
-    daemon_ms = (cpu_seconds(daemon) - before) / REPEATS * 1000
-    loads = []
+def time_view(daemon, page, name):
+    """Medians, from a tap on another view until this one is drawn."""
+    tools = page.context.new_cdp_session(page)
+    tools.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def spent():
+        metrics = {each["name"]: each["value"] for each in tools.send("Performance.getMetrics")["metrics"]}
+        return cpu_seconds(daemon), metrics["TaskDuration"]
+
+    rows = []
     for _ in range(REPEATS):
-        with browser.new_page() as page:  # with an empty cache
-            page.add_init_script(NOTE_WHEN_DRAWN)
-            page.goto(f"http://127.0.0.1:{port}/#{view}")
-            loads.append(page.evaluate("window.drawn"))
-    print(f"{name:18}{max(sizes) / 1000:8.1f}{daemon_ms:16.0f}{statistics.median(loads):16.0f}")
+        page.evaluate(SHOW, "teach" if name == "Models" else "models")
+        before = spent()
+        elapsed = page.evaluate(SHOW, VIEWS[name])
+        rows.append([*((after - then) * 1000 for after, then in zip(spent(), before, strict=True)), elapsed])
+    print(f"{name:18}" + "".join(f"{statistics.median(column):13.0f}" for column in zip(*rows, strict=True)))
 
 
 def measure(folder):
@@ -88,16 +91,19 @@ def measure(folder):
     daemon = DaemonProcess(path).start()
     try:
         eventually(lambda: is_listening(port))
-        print(f"the page is served after {time.perf_counter() - began:.2f} s")
+        print(
+            f"the page is served after {time.perf_counter() - began:.2f} s, {cpu_seconds(daemon):.2f} s of CPU"
+        )
         time.sleep(2)
         watch(daemon, "page closed", time.sleep)
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            print(f"{'view':18}{'kB':>8}{'daemon CPU, ms':>16}{'first load, ms':>16}")
-            for name in VIEWS:
-                time_view(daemon, port, browser, name)
             page = browser.new_page()
             page.goto(f"http://127.0.0.1:{port}/")
+            print(f"{'milliseconds':18}{'daemon CPU':>13}{'browser CPU':>13}{'elapsed':>13}")
+            for name in VIEWS:
+                time_view(daemon, page, name)
+            page.evaluate(SHOW, "now")
             watch(daemon, "page open", lambda seconds: page.wait_for_timeout(seconds * 1000))
     finally:
         daemon.stop()

@@ -58,6 +58,7 @@ def build_app(config: Config, status: Callable[[], Status]) -> WSGIApplication:
         if not access.admits(request.get_cookie(cookie, ""), _header("Authorization") or ""):
             raise HTTPError(401, "this page needs its secret", WWW_Authenticate="Bearer")
         with open_database(config.state_dir, create=False) as database:
+            database.execute("PRAGMA cache_size = 64")  # pages; a view reads each of them once
             return view(Scene(config, database, status(), request.body.read()), **arguments)
 
     def sign_in() -> Json:

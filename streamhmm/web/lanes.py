@@ -5,23 +5,24 @@ from dataclasses import dataclass, field
 
 from streamhmm.home import Reading, State
 
+_ON, _OFF = State.ON, State.OFF  # looking up a member each time would double the time for a busy day
 _SMALLEST_GAP = 90  # seconds; closer bars are drawn as one, so a lane has under a thousand
 
 
-@dataclass
+@dataclass(slots=True)
 class Lane:
     """Bars are [from, to] in whole seconds since the day's start."""
 
     on: list[list[int]] = field(default_factory=list)
     unavailable: list[list[int]] = field(default_factory=list)
     events: int = 0
-    state: State = State.OFF
+    state: State = _OFF
     since: float = 0
 
     def change(self, state: State, at: float) -> None:
-        if self.state is not State.OFF:
-            self._draw(self.on if self.state is State.ON else self.unavailable, at)
-        self.events += self.state is State.OFF and state is State.ON
+        if self.state is not _OFF:
+            self._draw(self.on if self.state is _ON else self.unavailable, at)
+        self.events += self.state is _OFF and state is _ON
         self.state, self.since = state, at
 
     def _draw(self, bars: list[list[int]], until: float) -> None:
@@ -42,5 +43,5 @@ def trace_lanes(
         if lane and state is not lane.state:
             lane.change(state, time - start)
     for lane in lanes.values():
-        lane.change(State.OFF, max(end - start, lane.since))
+        lane.change(_OFF, max(end - start, lane.since))
     return lanes

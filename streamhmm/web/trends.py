@@ -1,8 +1,8 @@
 """Sleep, night-time bathroom visits, meals and time out, day by day."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Sequence
-from datetime import timedelta
+from collections.abc import Callable, Iterator, Sequence
+from datetime import date, timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -11,6 +11,8 @@ from streamhmm.home import HOUR, BuiltIn, Label, day_bounds
 from streamhmm.web.scene import Json, Scene
 
 MAX_DAYS = 366
+_DAYS_AT_ONCE = 30  # a whole year in memory would leave the daemon megabytes larger
+_NOON = 12 * HOUR
 _LEAST_COVERAGE = 0.9  # a day with more than this missing would look like a change in the person
 _LONGEST_WAKING = HOUR  # up for longer, and the night is over
 _BETWEEN_MEALS = HOUR  # cooking and clearing up are one meal
@@ -58,27 +60,29 @@ def show(scene: Scene, days: str) -> Json:
     if not 1 <= int(days) <= MAX_DAYS:
         raise UserError(f"trends cover 1 to {MAX_DAYS} days")
     dates = [scene.today - timedelta(back) for back in reversed(range(int(days)))]
-    bounds = [day_bounds(day, scene.zone) for day in dates]
-    meanings = scene.meanings
-    spans = [
-        Label(start, end, meanings.get(activity, BuiltIn.IDLE))
-        for start, end, activity in scene.corrected(bounds[0][0] - 12 * HOUR, scene.now)
-    ]
-    witnessed = {meanings.get(activity) for activity in scene.status.activities}
+    witnessed = {scene.meanings.get(activity) for activity in scene.status.activities}
     measures = {name: measure for name, measure in _MEASURES.items() if measure.needs in witnessed}
     if "bathroom" in measures:
         measures.pop("wakings", None)  # it stands in where no sensor sees the bathroom
 
     values: dict[str, list[float | None]] = {name: [] for name in measures}
-    for start, end in bounds:
-        day, night = (
-            _cut(spans, start, end, scene.now),
-            _cut(spans, start - 12 * HOUR, end - 12 * HOUR, scene.now),
-        )
-        for name, measure in measures.items():
-            part = night if measure.overnight else day
-            values[name].append(measure.of(part) if part else None)
+    for first in range(0, len(dates), _DAYS_AT_ONCE):
+        for day, night in _days_and_nights(scene, dates[first : first + _DAYS_AT_ONCE]):
+            for name, measure in measures.items():
+                part = night if measure.overnight else day
+                values[name].append(measure.of(part) if part else None)
     return {"dates": [day.isoformat() for day in dates], "measures": values}
+
+
+def _days_and_nights(scene: Scene, dates: Sequence[date]) -> Iterator[tuple[list[Label], list[Label]]]:
+    """Each span has its activity's meaning in place of its name."""
+    bounds = [day_bounds(day, scene.zone) for day in dates]
+    spans = [
+        Label(start, end, scene.meanings.get(activity, ""))
+        for start, end, activity in scene.corrected(bounds[0][0] - _NOON, bounds[-1][1])
+    ]
+    for start, end in bounds:
+        yield _cut(spans, start, end, scene.now), _cut(spans, start - _NOON, end - _NOON, scene.now)
 
 
 def _cut(spans: list[Label], start: float, end: float, now: float) -> list[Label]:
