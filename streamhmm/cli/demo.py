@@ -1,5 +1,6 @@
 """streamhmm demo"""
 
+import os
 import sys
 from math import inf
 
@@ -36,5 +37,5 @@ def command(port: int, speed: int, seconds: int | None) -> None:
 
     It needs no broker, hardware or download, and leaves nothing behind.
     """
-    on_terminal = sys.stdout.isatty()
+    on_terminal = sys.stdout.isatty() and os.environ.get("TERM") not in ("dumb", "unknown")
     run_demo(port, speed, seconds or (inf if on_terminal else _UNATTENDED_SECONDS), on_terminal)

@@ -1,7 +1,6 @@
 """streamhmm label"""
 
 import logging
-import time
 from datetime import datetime
 
 import click
@@ -11,9 +10,9 @@ from streamhmm.config import Config
 from streamhmm.errors import suggest
 from streamhmm.home import BuiltIn, Label
 from streamhmm.labelling import LabelRequest
+from streamhmm.storage.clock import home_time
 from streamhmm.storage.database import Database, open_database
-from streamhmm.storage.journal import Journal
-from streamhmm.storage.labels import MAX_ID, Labels
+from streamhmm.storage.labels import Labels
 
 _LISTED = 20
 _LAST = -1  # --undo with no number
@@ -28,7 +27,7 @@ _log = logging.getLogger(__name__)
 @click.option("--list", "listing", is_flag=True, help=f"Show the last {_LISTED} labels given.")
 @click.option(
     "--undo",
-    type=click.IntRange(_LAST, MAX_ID),
+    type=int,
     is_flag=False,
     flag_value=_LAST,
     metavar="[NUMBER]",
@@ -62,10 +61,9 @@ def command(
 
 
 def _add(request: LabelRequest, database: Database, config: Config) -> tuple[int, Label]:
-    labels, journalled = Labels(database), Journal(database, config.home).span()
-    now = journalled[1] if journalled and config.clock == "events" else time.time()
+    labels = Labels(database)
     known = [*map(str, BuiltIn), *config.activities, *labels.activities()]
-    label = request.resolve(now, config.home.zone, known)
+    label = request.resolve(home_time(config, database), config.home.zone, known)
     if label.activity not in known:
         hint = suggest(label.activity, known, otherwise="is that as you meant?")
         _log.warning("%r is a new activity; %s (--undo takes it back)", label.activity, hint)

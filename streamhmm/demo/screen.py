@@ -22,6 +22,7 @@ _COLOURS = {
     "showering": "#2fa8e8",
     "grooming": "#d4ad20",
     "relaxing": "#4cb286",
+    "idle": "#a59b88",
 }
 _ACCENT = "#8388ee"
 _GREY = "#8a8a8a"

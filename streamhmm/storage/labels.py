@@ -7,8 +7,6 @@ from streamhmm.home import Label
 from streamhmm.home.overlaps import painted
 from streamhmm.storage.database import Database
 
-MAX_ID = 2**63 - 1  # SQLite's
-
 
 class Labels:
     def __init__(self, database: Database) -> None:
@@ -30,7 +28,8 @@ class Labels:
     def undo(self, label_id: int | None = None) -> tuple[int, Label]:
         """Remove that label, or the last one given, and return it. What it covered is in force again."""
         query = "SELECT * FROM labels WHERE id = coalesce(?, (SELECT max(id) FROM labels))"
-        if not (row := self._database.execute(query, (label_id,)).fetchone()):
+        # As text, because no number that a user types is too large for that.
+        if not (row := self._database.execute(query, (label_id and str(label_id),)).fetchone()):
             raise UserError(
                 "there is no label to undo" if label_id is None else f"there is no label {label_id}"
             )

@@ -1,6 +1,5 @@
 """What every view works from: the home as it stands at one request."""
 
-import time
 from datetime import date
 from functools import cached_property
 from typing import Any
@@ -9,6 +8,7 @@ from streamhmm.config import Config
 from streamhmm.home import UNKNOWN, BuiltIn, Episode, Label, Status, format_time, local_date
 from streamhmm.home.overlaps import painted
 from streamhmm.labelling import label_over
+from streamhmm.storage.clock import home_time
 from streamhmm.storage.database import Database
 from streamhmm.storage.episodes import Episodes
 from streamhmm.storage.labels import Labels
@@ -23,7 +23,7 @@ class Scene:
         self.status = status
         self.body = body
         self.zone = config.home.zone
-        self.now = status.belief.time if status.belief and config.clock == "events" else time.time()
+        self.now = home_time(config, database, status.belief)
 
     @property
     def today(self) -> date:

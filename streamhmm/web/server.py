@@ -30,10 +30,10 @@ class PageServer:
     def __init__(self, config: Config, status: Callable[[], Status]) -> None:
         # A queue is normal with two threads, and what a client does wrong is not news for the log.
         logging.getLogger("waitress").setLevel(logging.ERROR)
-        app = build_app(config, status)
         host, port = config.web.host, config.web.port
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family, dualstack_ipv6=host == "::")
+        app = build_app(config, status)
         self._channels: dict[int, Any] = {}
         self._server: Any = create_server(
             app, self._channels, sockets=[listener], ident="streamhmm", **_LIMITS

@@ -7,7 +7,7 @@ from streamhmm.storage.labels import Labels
 from streamhmm.web.scene import Json, Scene
 
 _QUESTIONS = 4
-_MEMORY = 3 * DAY  # nobody recalls an older half hour
+_MEMORY = 2 * DAY  # nobody recalls an older half hour
 _LISTED_LABELS = 12
 
 

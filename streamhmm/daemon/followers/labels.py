@@ -1,20 +1,18 @@
 """Takes and undoes labels by MQTT, and answers each command."""
 
 import json
-import time
-
-from pydantic import Field
 
 from streamhmm.daemon.follower import Follower, Host
 from streamhmm.errors import UserError
 from streamhmm.home import Label, format_time
 from streamhmm.labelling import LabelRequest
 from streamhmm.labelling.messages import Message
-from streamhmm.storage.labels import MAX_ID, Labels
+from streamhmm.storage.clock import home_time
+from streamhmm.storage.labels import Labels
 
 
 class _Undo(Message):
-    id: int | None = Field(None, ge=1, le=MAX_ID)
+    id: int | None = None
 
 
 class LabelsFollower(Follower):
@@ -36,8 +34,8 @@ class LabelsFollower(Follower):
             raise ValueError(str(error)) from None
 
     def _add(self, payload: bytes) -> dict[str, object]:
-        config, belief = self._host.config, self._host.status().belief
-        now = belief.time if belief and config.clock == "events" else time.time()
+        config = self._host.config
+        now = home_time(config, self._host.database, self._host.status().belief)
         known = (*self._host.activities, *config.activities, *self._labels.activities())
         label = LabelRequest.read(payload).resolve(now, config.home.zone, known)
         return self._result("added", self._labels.add(label), label)

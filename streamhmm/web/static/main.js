@@ -3,7 +3,7 @@
 import { ask } from "./api.js";
 import { html, render } from "./dom.js";
 import { icon } from "./icons.js";
-import { state } from "./state.js";
+import { refresh, state } from "./state.js";
 import * as day from "./views/day.js";
 import * as models from "./views/models.js";
 import * as month from "./views/month.js";
@@ -32,7 +32,7 @@ let timer;
 async function update() {
   const mine = ++turn;
   clearTimeout(timer);
-  const [name, ...parameters] = location.hash.slice(1).split("/");
+  const [name, ...parameters] = location.hash.slice(1).split("/").filter(Boolean);
   const view = VIEWS.get(name) ?? now;
   let trouble;
   try {
@@ -95,5 +95,5 @@ addEventListener("hashchange", (event) => {
   if (viewOf(event.oldURL) !== viewOf(event.newURL)) scrollTo(0, 0);
   update();
 });
-document.addEventListener("visibilitychange", () => document.hidden || update());
+document.addEventListener("visibilitychange", () => document.hidden || refresh());
 update();

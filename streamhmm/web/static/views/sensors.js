@@ -3,8 +3,9 @@
 import { html } from "../dom.js";
 import { icon } from "../icons.js";
 import { card, note } from "../parts.js";
-import { roughlyBetween, title } from "../words.js";
+import { roughlyBetween, seconds, title } from "../words.js";
 
+const LONG_SILENCE = 24 * 3600; // a shorter one is shown only on hover
 const OPENS = ["Open", "Closed"];
 const HOLDS = ["Occupied", "Empty"];
 const STATE_WORDS = {
@@ -45,6 +46,9 @@ function tile({ name, kind, state, changed, heard, battery_percent: battery, bat
     { class: state, title: heard && `Last heard ${roughlyBetween(heard, time)} ago` },
     html("strong", {}, title(name)),
     html("small", {}, words + lasting),
+    heard &&
+      seconds(time) - seconds(heard) > LONG_SILENCE &&
+      html("small", {}, `Not heard for ${roughlyBetween(heard, time)}`),
     charge && html("small", { class: low && "mistake" }, charge),
   );
 }

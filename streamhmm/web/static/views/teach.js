@@ -12,8 +12,7 @@ export const tab = "Teach";
 export const keepsMs = () => Infinity; // questions must not change under a finger
 export const source = () => "questions";
 
-const when = (stretch) =>
-  `${dayName(stretch.start, state.now.time)}, ${period(stretch)} · ${between(stretch.start, stretch.end)}`;
+const when = (stretch) => `${dayName(stretch.start, state.now.time)}, ${period(stretch)}`;
 
 export const draw = ({ questions, labels }) => [
   html(
@@ -57,7 +56,7 @@ const question = (episode) =>
       html("div.grow", {}, html("h2", {}, `${title(episode.activity)}?`), html("small", {}, when(episode))),
     ),
     note(
-      `${percent(episode.confidence)} sure`,
+      `${between(episode.start, episode.end)}, ${percent(episode.confidence)} sure`,
       episode.reasons.length > 0 && `. ${sentence(episode.reasons.join("; "))}.`,
     ),
     html(
