@@ -4,6 +4,7 @@ Both go through their public methods, on one thread, and are timed by the proces
 hmmlearn gets its input already joined, as it requires; our time includes packing the sequences.
 """
 
+import logging
 import statistics
 import time
 from collections.abc import Callable
@@ -14,7 +15,15 @@ import numpy as np
 from hmmlearn import hmm as hmmlearn
 from threadpoolctl import threadpool_limits
 
-from streamhmm.hmm import CategoricalHMM, Sequences, genetic_search
+from streamhmm.hmm import (
+    CategoricalHMM,
+    Dynamics,
+    OnlineFilter,
+    Sequences,
+    Steps,
+    WindowedViterbi,
+    genetic_search,
+)
 
 STATES = (3, 11, 33, 64)
 SYMBOLS = 16
@@ -26,10 +35,12 @@ Call = Callable[[], object]
 
 def best_seconds(call: Call, clock: Callable[[], float] = time.process_time) -> float:
     times: list[float] = []
-    while sum(times) < SECONDS_PER_TIMING or (len(times) < 3 and sum(times) < 1):
+    total = 0.0
+    while total < SECONDS_PER_TIMING or (len(times) < 3 and total < 1):
         began = clock()
         call()
         times.append(clock() - began)
+        total += times[-1]
     return min(times)
 
 
@@ -62,21 +73,60 @@ def their_calls(model: CategoricalHMM, sequences: list[np.ndarray], mode: str) -
     }
 
 
-def speed_ups(states: int, count: int, length: int) -> dict[str, float]:
-    model = CategoricalHMM.uniform(states, SYMBOLS).randomised(seed=states)
+def dense_model(states: int) -> CategoricalHMM:
+    return CategoricalHMM.uniform(states, SYMBOLS).randomised(seed=states)
+
+
+def one_way_model(states: int) -> CategoricalHMM:
+    """Its early states fade for ever, so on a long sequence our kernels turn to logarithms."""
+    transitions = 0.9 * np.eye(states) + 0.1 * np.eye(states, k=1)
+    transitions[-1, -1] = 1
+    return CategoricalHMM(np.eye(states)[0], transitions, dense_model(states).emissions)
+
+
+def speed_ups(model: CategoricalHMM, count: int, length: int) -> list[float]:
     sequences = np.split(model.sample(count * length, seed=0).symbols, count)
     # The slower mode takes minutes on the longest input, so the faster is picked on a part of it.
     part = [sequence[:10_000] for sequence in sequences[:100]]
     trials = {mode: their_calls(model, part, mode) for mode in ("log", "scaling")}
-    ratios = {}
+    ratios = []
     for task, ours in our_calls(model, sequences).items():
         faster = min(trials, key=lambda mode, task=task: best_seconds(trials[mode][task]))
-        ratios[task] = best_seconds(their_calls(model, sequences, faster)[task]) / best_seconds(ours)
+        ratios.append(best_seconds(their_calls(model, sequences, faster)[task]) / best_seconds(ours))
     return ratios
 
 
+def report_table(make: Callable[[int], CategoricalHMM], shapes: dict[str, tuple[int, int]]) -> None:
+    print("| Input | States | Likelihood | Smoothing | Viterbi | Baum-Welch |\n|---|--:|--:|--:|--:|--:|")
+    ratios = []
+    for name, shape in shapes.items():
+        for states in STATES:
+            row = speed_ups(make(states), *shape)
+            ratios += row
+            print(f"| {name} | {states} |", " | ".join(f"{ratio:.1f}" for ratio in row), "|", flush=True)
+    print(f"\nGeometric mean {statistics.geometric_mean(ratios):.1f}x, lowest {min(ratios):.1f}x\n")
+
+
+def report_streams(states: int = 39, length: int = 50_000) -> None:
+    """A recogniser's shape: activities of three phases in a row, and a transition matrix for each hour."""
+    random = np.random.default_rng(0)
+    allowed = 30 * np.eye(states) + np.eye(states, k=1)
+    allowed[2::3, ::3] = 0.1
+    dynamics = Dynamics(np.ones(states), random.random((24, states, states)) * allowed)
+    evidence, hours = random.normal(size=(length, states)), np.arange(length) // 60 % 24
+    for stream in (OnlineFilter(dynamics), WindowedViterbi(dynamics, max_lag=15)):
+
+        def advance(count: int, stream: OnlineFilter | WindowedViterbi = stream) -> None:
+            stream.advance(Steps(evidence[:count], logs=True, matrices=hours[:count]))
+
+        many, one = best_seconds(partial(advance, length)) / length, best_seconds(partial(advance, 1))
+        print(
+            f"{type(stream).__name__}: {many * 1e6:.2f} us a step in chunks, {one * 1e6:.0f} us for one alone"
+        )
+
+
 def report_threads(threads: int) -> None:
-    model = CategoricalHMM.uniform(33, SYMBOLS).randomised(seed=0)
+    model = dense_model(33)
     sequences = Sequences(np.split(model.sample(200_000, seed=0).symbols, 200))
     for name, run in {
         "Baum-Welch": partial(model.fit, sequences, max_iterations=5),
@@ -92,14 +142,10 @@ def report_threads(threads: int) -> None:
 @click.option("--threads", default=2, show_default=True, help="For the separate report on threads.")
 def main(threads: int) -> None:
     threadpool_limits(1)
-    print("| Input | States | Likelihood | Smoothing | Viterbi | Baum-Welch |\n|---|--:|--:|--:|--:|--:|")
-    ratios: list[float] = []
-    for name, shape in SHAPES.items():
-        for states in STATES:
-            row = speed_ups(states, *shape).values()
-            ratios.extend(row)
-            print(f"| {name} | {states} |", " | ".join(f"{ratio:.1f}" for ratio in row), "|", flush=True)
-    print(f"\nGeometric mean {statistics.geometric_mean(ratios):.1f}x, lowest {min(ratios):.1f}x")
+    logging.getLogger("hmmlearn").setLevel(logging.ERROR)
+    report_table(dense_model, SHAPES)
+    report_table(one_way_model, {"one way, 20,000 steps": (1, 20_000)})
+    report_streams()
     report_threads(threads)
 
 

@@ -63,12 +63,11 @@ class Dynamics:
 
     @cached_property
     def edges(self) -> Edges:
-        targets, sources = np.nonzero(self.transitions.any(axis=0).T)
-        return Edges(
-            np.searchsorted(targets, np.arange(self.states + 1)),
-            np.ascontiguousarray(sources),
-            np.ascontiguousarray(logarithm(self.transitions[:, sources, targets])),
-        )
+        return _edges(self.transitions)
+
+    @cached_property
+    def reversed_edges(self) -> Edges:
+        return _edges(self.transitions.transpose(0, 2, 1))
 
     def blank_stack(self) -> Floats:
         return aligned_zeros((len(self.transitions), self.states, self.width))
@@ -77,3 +76,12 @@ class Dynamics:
         padded = self.blank_stack()
         padded[:, :, : self.states] = stack
         return padded
+
+
+def _edges(stack: Floats) -> Edges:
+    targets, sources = np.nonzero(stack.any(axis=0).T)
+    return Edges(
+        np.searchsorted(targets, np.arange(stack.shape[1] + 1)),
+        np.ascontiguousarray(sources),
+        np.ascontiguousarray(logarithm(stack[:, sources, targets])),
+    )

@@ -10,7 +10,7 @@ from streamhmm.hmm.kernels.best_path import BestPath
 from streamhmm.hmm.kernels.logarithmic import LogPasses
 from streamhmm.hmm.kernels.scaled import ScaledPasses
 from streamhmm.hmm.kernels.trellis import Trellis
-from streamhmm.hmm.steps import Steps
+from streamhmm.hmm.steps import ImpossibleError, Steps, locate
 
 
 class Lattice(NamedTuple):
@@ -39,14 +39,14 @@ def log_likelihood(dynamics: Dynamics, steps: Steps) -> float:
     if scaled := _scaled_forward(trellis, None):
         return scaled[1]
     passes = LogPasses(trellis)
-    passes.forward(None, None)
+    passes.forward(None)
     return passes.log_likelihood
 
 
 def forward(dynamics: Dynamics, steps: Steps) -> Lattice:
     """log P(observations up to and including a step, state at that step)."""
     passes, table = LogPasses(Trellis(dynamics, steps)), _blank_table(dynamics, steps)
-    passes.forward(table, None)
+    passes.forward(table)
     return Lattice(table, passes.log_likelihood)
 
 
@@ -61,7 +61,9 @@ def filtered(dynamics: Dynamics, steps: Steps) -> Floats:
     """P(state at a step | observations up to and including it)."""
     trellis, table = Trellis(dynamics, steps), _blank_table(dynamics, steps)
     if not _scaled_forward(trellis, table):
-        _log_forward(trellis, None, table)
+        passes = LogPasses(trellis)
+        passes.filter(table)
+        _require_possible(passes.impossible_step, steps)
     return table
 
 
@@ -71,7 +73,7 @@ def smoothed(dynamics: Dynamics, steps: Steps) -> Floats:
     if scaled := _scaled_forward(trellis, table):
         scaled[0].backward(None, None)
     else:
-        _log_forward(trellis, table, None).smooth(table, None)
+        _log_smooth(trellis, table, None)
     return table
 
 
@@ -84,9 +86,7 @@ def expectations(dynamics: Dynamics, steps: Steps) -> Expectations:
         moves *= dynamics.forwards
         total = scaled[1]
     else:
-        passes = _log_forward(trellis, table, None)
-        passes.smooth(table, moves)
-        total = passes.log_likelihood
+        total = _log_smooth(trellis, table, moves)
         if row_counts is not None and steps.rows is not None:
             np.add.at(row_counts, steps.rows, table)
     return Expectations(
@@ -101,8 +101,7 @@ def expectations(dynamics: Dynamics, steps: Steps) -> Expectations:
 def viterbi(dynamics: Dynamics, steps: Steps) -> Decoding:
     """The path of greatest weight."""
     best = BestPath(Trellis(dynamics, steps))
-    if best.impossible_step >= 0:
-        raise steps.impossible_at(best.impossible_step)
+    _require_possible(best.impossible_step, steps)
     return Decoding(best.path, best.log_probability)
 
 
@@ -123,9 +122,13 @@ def _scaled_forward(trellis: Trellis, table: Floats | None) -> tuple[ScaledPasse
     return passes, passes.log_likelihood + float(used.sum())
 
 
-def _log_forward(trellis: Trellis, table: Floats | None, beliefs: Floats | None) -> LogPasses:
+def _log_smooth(trellis: Trellis, table: Floats, moves: Floats | None) -> float:
     passes = LogPasses(trellis)
-    passes.forward(table, beliefs)
-    if passes.impossible_step >= 0:
-        raise trellis.steps.impossible_at(passes.impossible_step)
-    return passes
+    passes.smooth(table, moves)
+    _require_possible(passes.impossible_step, trellis.steps)
+    return passes.log_likelihood
+
+
+def _require_possible(impossible_step: int, steps: Steps) -> None:
+    if impossible_step >= 0:
+        raise ImpossibleError(*locate(impossible_step, steps.lengths))

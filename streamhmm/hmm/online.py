@@ -52,7 +52,7 @@ class OnlineFilter:
     def _run(self, steps: Steps) -> tuple[Floats, Floats, float]:
         passes = LogPasses(_chunk(self.dynamics, steps))
         beliefs = np.empty((len(steps), self.dynamics.states))
-        logs = passes.forward(None, beliefs, self._logs)
+        logs = passes.filter(beliefs, self._logs)
         if passes.impossible_step >= 0:
             raise ImpossibleError(passes.impossible_step)
         return beliefs, logs, passes.log_likelihood

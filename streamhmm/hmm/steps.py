@@ -70,9 +70,6 @@ class Steps:
         firsts: Indices = self.lengths.cumsum() - self.lengths
         return firsts[self.lengths > 0]
 
-    def impossible_at(self, step: int) -> ImpossibleError:
-        return ImpossibleError(*locate(step, self.lengths))
-
 
 def locate(step: int, lengths: Indices) -> tuple[int, int]:
     """A step's position within its own sequence, and that sequence's number."""

@@ -137,6 +137,12 @@ def test_sequences_are_independent_and_may_be_empty(random_problem, spread):
     assert_array_equal(hmm.viterbi(dynamics, joined).path, np.concatenate(paths))
 
 
+def test_an_outlier_does_not_blur_the_steps_after_it():
+    evidence = np.array([[-1e15, -1e15], [0, -900], [-900, 0], np.log([0.3, 0.7])])
+    posteriors = hmm.smoothed(Dynamics([1, 1], np.eye(2)), Steps(evidence, logs=True))
+    assert_allclose(posteriors, [[0.3, 0.7]] * 4, rtol=1e-10)
+
+
 def test_no_steps_have_probability_one():
     dynamics, steps = Dynamics([1, 1], np.eye(2)), Steps(np.empty((0, 2)))
     assert hmm.log_likelihood(dynamics, steps) == hmm.backward(dynamics, steps).log_likelihood == 0

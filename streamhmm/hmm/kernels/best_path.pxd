@@ -1,6 +1,6 @@
 cimport cython
 
-from .pointers cimport INFINITY, dispatched, doubles, integers, lookup
+from .pointers cimport INFINITY, dispatched, lookup
 from .trellis cimport Trellis
 
 @cython.final

@@ -7,7 +7,7 @@ import cython
 import numpy as np
 
 if not cython.compiled:
-    from streamhmm.hmm.kernels.pointers import INFINITY, Doubles, doubles, integers, lookup
+    from streamhmm.hmm.kernels.pointers import INFINITY, Doubles, lookup
     from streamhmm.hmm.kernels.trellis import Trellis
 
 
@@ -20,13 +20,13 @@ class BestPath:
         self.trellis = trellis
         self.path = np.empty(trellis.length, dtype=np.intp)
         self.log_probability = 0.0
-        self.log_start = doubles(dynamics.log_start, trellis.states)
-        self.log_forwards = doubles(dynamics.log_forwards, trellis.stack_size)
-        self.log_backwards = doubles(dynamics.log_backwards, trellis.stack_size)
-        self.evidence = doubles(evidence, trellis.evidence_rows * trellis.states)
-        self.scores = doubles(scores, scores.size)
-        self.scratch = doubles(scratch, scratch.size)
-        self.path_at = integers(self.path, trellis.length)
+        self.log_start = self.trellis.hold(dynamics.log_start, trellis.states)
+        self.log_forwards = self.trellis.hold(dynamics.log_forwards, trellis.stack_size)
+        self.log_backwards = self.trellis.hold(dynamics.log_backwards, trellis.stack_size)
+        self.evidence = self.trellis.hold(evidence, trellis.evidence_size)
+        self.scores = self.trellis.hold(scores, scores.size)
+        self.scratch = self.trellis.hold(scratch, scratch.size)
+        self.path_at = self.trellis.hold_integers(self.path, trellis.length)
         with cython.nogil:
             self.impossible_step = _run(self)
 

@@ -1,6 +1,6 @@
 cimport cython
 
-from .pointers cimport Pair, as_pairs, dispatched, doubles, log, lookup
+from .pointers cimport Pair, as_pairs, dispatched, log, lookup
 from .trellis cimport Trellis
 
 cdef double LOW, HIGH, LOWEST, HIGHEST
@@ -8,7 +8,6 @@ cdef double LOW, HIGH, LOWEST, HIGHEST
 @cython.final
 cdef class ScaledPasses:
     cdef Trellis trellis
-    cdef object _arrays
     cdef readonly double log_likelihood
     cdef bint dense
     cdef double* start

@@ -8,7 +8,7 @@ import numpy as np
 
 if not cython.compiled:
     from streamhmm.hmm._arrays import Floats
-    from streamhmm.hmm.kernels.pointers import Doubles, Pair, as_pairs, doubles, log, lookup
+    from streamhmm.hmm.kernels.pointers import Doubles, Pair, as_pairs, log, lookup
     from streamhmm.hmm.kernels.trellis import Trellis
 
 # A vector is rescaled only when its sum leaves this range, which keeps division and log out of most steps.
@@ -25,16 +25,15 @@ class ScaledPasses:
     def __init__(self, trellis: Trellis, evidence: Floats, table: Floats | None) -> None:
         dynamics = trellis.dynamics
         scratch = np.zeros(5 * trellis.width)
-        self._arrays = evidence, table, scratch
         self.trellis = trellis
         self.log_likelihood = 0.0
         # If every move has some weight, every state is refilled at each step and none can be lost.
         self.dense = dynamics.lightest_move * LOW >= trellis.trusted_floor
-        self.start = doubles(dynamics.start, trellis.states)
-        self.forwards = doubles(dynamics.forwards, trellis.stack_size)
-        self.evidence = doubles(evidence, trellis.evidence_rows * trellis.states)
-        self.table = doubles(table, trellis.length * trellis.states)
-        self.scratch = doubles(scratch, 5 * trellis.width)
+        self.start = self.trellis.hold(dynamics.start, trellis.states)
+        self.forwards = self.trellis.hold(dynamics.forwards, trellis.stack_size)
+        self.evidence = self.trellis.hold(evidence, trellis.evidence_size)
+        self.table = self.trellis.hold(table, trellis.length * trellis.states)
+        self.scratch = self.trellis.hold(scratch, 5 * trellis.width)
         # The predicted weights of the states that the evidence allows, at this step and the one before.
         self.reached = self.scratch + 3 * self.trellis.width
 
@@ -48,9 +47,9 @@ class ScaledPasses:
         """Smooths the table in place. `flows` times the transitions gives the expected moves."""
         trellis = self.trellis
         assert self.table, "there is no table to smooth"
-        self.backwards = doubles(trellis.dynamics.backwards, trellis.stack_size)
-        self.flows = doubles(flows, trellis.stack_size)
-        self.row_counts = doubles(row_counts, trellis.evidence_rows * trellis.states)
+        self.backwards = trellis.hold(trellis.dynamics.backwards, trellis.stack_size)
+        self.flows = trellis.hold(flows, trellis.stack_size)
+        self.row_counts = trellis.hold(row_counts, trellis.evidence_size)
         with cython.nogil:
             _run_backward(self)
 

@@ -6,8 +6,9 @@ from __future__ import annotations
 import cython
 
 if not cython.compiled:
+    from streamhmm.hmm._arrays import Floats, Indices
     from streamhmm.hmm.dynamics import Dynamics
-    from streamhmm.hmm.kernels.pointers import INFINITY, Integers, doubles, integers
+    from streamhmm.hmm.kernels.pointers import INFINITY, Doubles, Integers, doubles, integers
     from streamhmm.hmm.steps import Steps
 
 
@@ -17,25 +18,35 @@ class Trellis:
     def __init__(self, dynamics: Dynamics, steps: Steps) -> None:
         self.dynamics = dynamics
         self.steps = steps
+        self._held: list[Floats | Indices | None] = []
         self.states = dynamics.states
         self.width = dynamics.width
         self.trusted_floor = dynamics.trusted_floor
         self.length = len(steps)
         self.sequences = len(steps.lengths)
-        self.evidence_rows = len(steps.evidence)
+        self.evidence_size = len(steps.evidence) * self.states
         matrix_count = len(dynamics.transitions)
         self.stack_size = matrix_count * self.states * self.width
         if steps.matrices is None and matrix_count > 1:
             raise ValueError(f"there are {matrix_count} transition matrices, so the steps need `matrices`")
         if steps.matrices is not None and len(steps.matrices) != self.length:
             raise ValueError(f"matrices has {len(steps.matrices)} entries for {self.length} steps")
-        self.lengths = integers(steps.lengths, self.sequences)
-        self.rows = integers(steps.rows, self.length)
-        self.matrices = integers(steps.matrices, self.length)
+        self.lengths = self.hold_integers(steps.lengths, self.sequences)
+        self.rows = self.hold_integers(steps.rows, self.length)
+        self.matrices = self.hold_integers(steps.matrices, self.length)
         self._check_lengths()
         self._check_evidence()
-        _check_indices("rows", self.rows, self.length, self.evidence_rows)
+        _check_indices("rows", self.rows, self.length, len(steps.evidence))
         _check_indices("matrices", self.matrices, self.length, matrix_count)
+
+    def hold(self, array: Floats | None, count: int) -> Doubles:
+        """A pointer to exactly `count` entries, or NULL for None, that lasts as long as the trellis."""
+        self._held.append(array)
+        return doubles(array, count)
+
+    def hold_integers(self, array: Indices | None, count: int) -> Integers:
+        self._held.append(array)
+        return integers(array, count)
 
     def _check_lengths(self) -> None:
         _check_indices("lengths", self.lengths, self.sequences, self.length + 1)
@@ -49,9 +60,9 @@ class Trellis:
         table = self.steps.evidence
         if table.shape[1] != self.states:
             raise ValueError(f"evidence has {table.shape[1]} columns for {self.states} states")
-        values = doubles(table, self.evidence_rows * self.states)
+        values = doubles(table, self.evidence_size)
         lowest = -INFINITY if self.steps.logs else 0.0
-        for at in range(self.evidence_rows * self.states):
+        for at in range(self.evidence_size):
             if not lowest <= values[at] < INFINITY:
                 raise ValueError(f"evidence{list(divmod(at, self.states))} is {values[at]}")
 

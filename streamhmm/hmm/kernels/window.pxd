@@ -1,7 +1,7 @@
 cimport cython
 
 from .best_path cimport best_state
-from .pointers cimport INFINITY, doubles, integers, lookup
+from .pointers cimport INFINITY, lookup
 from .trellis cimport Trellis
 
 cdef double REBASE_BEYOND
@@ -9,7 +9,7 @@ cdef double REBASE_BEYOND
 @cython.final
 cdef class Window:
     cdef Trellis trellis
-    cdef object _arrays
+    cdef object vectors, ring_array
     cdef readonly object path
     cdef readonly Py_ssize_t impossible_step
     cdef Py_ssize_t states, edges, max_lag, capacity, held, settled

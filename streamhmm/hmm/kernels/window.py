@@ -9,7 +9,7 @@ import numpy as np
 if not cython.compiled:
     from streamhmm.hmm._arrays import Floats, Indices
     from streamhmm.hmm.kernels.best_path import best_state
-    from streamhmm.hmm.kernels.pointers import INFINITY, Integers, doubles, integers, lookup
+    from streamhmm.hmm.kernels.pointers import INFINITY, Integers, lookup
     from streamhmm.hmm.kernels.trellis import Trellis
 
 # Scores are brought back to 0 only this far out. Until then, even ties go as in batch Viterbi.
@@ -40,16 +40,18 @@ class Window:
         vectors[0] = trellis.dynamics.log_start if scores is None else scores
         ring = np.zeros((self.capacity + 1, states), dtype=np.intp)
         ring[: self.held] = pointers
-        self._arrays = vectors, ring, evidence
-        self.evidence = doubles(evidence, trellis.evidence_rows * states)
-        self.log_weights = doubles(edges.log_weights, len(trellis.dynamics.transitions) * self.edges)
-        self.offsets = integers(edges.offsets, states + 1)
-        self.sources = integers(edges.sources, self.edges)
-        self.scores = doubles(vectors, 2 * states)
+        self.vectors, self.ring_array = vectors, ring
+        self.evidence = self.trellis.hold(evidence, trellis.evidence_size)
+        self.log_weights = self.trellis.hold(
+            edges.log_weights, len(trellis.dynamics.transitions) * self.edges
+        )
+        self.offsets = self.trellis.hold_integers(edges.offsets, states + 1)
+        self.sources = self.trellis.hold_integers(edges.sources, self.edges)
+        self.scores = self.trellis.hold(vectors, 2 * states)
         self.extended = self.scores + states
-        self.ring = integers(ring, ring.size)
+        self.ring = self.trellis.hold_integers(ring, ring.size)
         self.ancestors = self.ring + self.capacity * states
-        self.path_at = integers(self.path, len(self.path))
+        self.path_at = self.trellis.hold_integers(self.path, len(self.path))
 
     def run(self) -> tuple[Indices, Floats, Indices]:
         """The states that settled, the new scores, and the pointers of the steps still pending."""
@@ -64,8 +66,8 @@ class Window:
             if self.held > self.settled:
                 self._settle_agreed()
         pending = np.arange(self.settled, self.held)
-        pointers = self._arrays[1][: self.capacity].take(pending, axis=0, mode="wrap")
-        return self.path[: self.settled], self._arrays[0][0], pointers
+        pointers = self.ring_array[: self.capacity].take(pending, axis=0, mode="wrap")
+        return self.path[: self.settled], self.vectors[0], pointers
 
     def _pointers(self, step: int) -> Integers:
         """For each state at that step, the state before it on its best path."""
