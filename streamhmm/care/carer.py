@@ -108,10 +108,12 @@ class Carer:
         elif time > memory.clock:
             memory.clock = time
         while self._due <= memory.clock:
-            now = self._due
+            now, life = self._due, self.facts.marks.life
             for check in self._checks:
                 if check.due <= now:
                     changes += self._review(check, now)
+            if self.facts.marks.life < life:  # what passed for life was a stuck sensor
+                self._inactivity.due = now
             self._due = min([check.due for check in self._checks])
         return memory.clock
 

@@ -9,7 +9,7 @@ from streamhmm.care.sensors import BREATHER, LEAST_HOLD, LEAST_REST, Record, Wit
 from streamhmm.care.trail import Marks, Trail
 from streamhmm.home import DAY, MINUTE, Home, State
 
-BLINK = 5 * MINUTE  # an outage this short, such as a restart, must not wipe out hours of quiet
+BLINK = 15 * MINUTE  # an outage this short, such as a crash and a reboot, must not wipe out hours of quiet
 BLINDING_SHARE = 0.33  # of the sensors, or of the signs of life that they usually give
 DAILY_FADE = 0.9
 
@@ -63,7 +63,6 @@ class Facts:
 
     def distrust(self, witness: Witness) -> None:
         """Take back the signs of life that a faulty sensor has been giving."""
-        witness.record.faulty = True
         witness.record.sign = min(witness.record.sign, witness.record.busy_since)
         if self.marks.seen_by == witness.name:
             last = max(self.lookouts, key=lambda each: each.record.sign)
@@ -78,7 +77,7 @@ class Facts:
             self.experience.note(f"on {witness.name}", record.changed, held)
         record.openness += held if record.on else -held
 
-        is_life = (witness.sees_people if on else witness.off_is_life) and not record.faulty
+        is_life = (witness.sees_people if on else witness.off_is_life) and not record.fault
         if is_life:
             if time >= self.experience.day_ends:
                 self._begin_day(time)
@@ -96,11 +95,11 @@ class Facts:
     def _note_rest(self, witness: Witness, time: float) -> None:
         record = witness.record
         rest, busy = self.trail.home_time(time) - record.used, record.changed - record.busy_since
-        if rest >= LEAST_REST and record.changed:
-            self.experience.note(f"rest {witness.name}", record.changed, rest)
-        if busy >= LEAST_HOLD and not record.faulty:
+        if rest >= LEAST_REST:
+            self.experience.note(f"rest {witness.name}", time - rest, rest)
+        if busy >= LEAST_HOLD and not record.fault:
             self.experience.note(f"busy {witness.name}", record.busy_since, busy)
-        record.busy_since, record.faulty = time, False
+        record.busy_since, record.fault = time, None
 
     def _begin_day(self, time: float) -> None:
         if self.experience.begin_day(time):
@@ -113,7 +112,7 @@ class Facts:
         record = witness.record
         if time - record.down_since > BLINK or on != record.on:
             record.changed = record.busy_since = time
-            record.used, record.faulty = self.trail.home_time(time), False
+            record.used, record.fault = self.trail.home_time(time), None
             record.missed = time
         record.on, record.down_since = on, 0
         self._weigh_outage(time)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from streamhmm.home import HOUR, MINUTE, Kind, Room, Sensor
+from streamhmm.home.alerts import AlertKind
 
 LEAST_OPENING = 5 * MINUTE  # shorter spells than these three are not worth remembering
 LEAST_HOLD = 2 * HOUR
@@ -27,7 +28,7 @@ class Record:
     busy_since: float = 0  # since when it has been changing without a breather
     openness: float = 0  # time spent on less time spent off, of late
     weight: float = 0  # how often it has lately been the one to break a quiet
-    faulty: bool = False  # silent, stuck or chattering
+    fault: AlertKind | None = None  # silent or stuck, until its next event after a breather
     battery_low: bool = False
 
 
@@ -56,7 +57,7 @@ class Witness:
 
     @property
     def works(self) -> bool:
-        return not (self.record.down_since or self.record.faulty)
+        return not (self.record.down_since or self.record.fault)
 
     def has_watched(self, since: float) -> bool:
         return self.works and self.record.missed <= since

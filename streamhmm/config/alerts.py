@@ -36,7 +36,7 @@ class LimitsConfig(Section):
     sensor_stuck_hours: Hours | None = None
 
     night: tuple[time, time] = (time(0), time(5))
-    outage_minutes: Minutes = 10
+    outage_minutes: Minutes = 15
     battery_percent: float = Field(15, ge=0, le=80)
     slow_change_percent: float = Field(20, gt=0)
 

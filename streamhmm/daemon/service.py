@@ -10,8 +10,11 @@ from pathlib import Path
 
 from streamhmm.adapters import Decoder
 from streamhmm.config import Config
+from streamhmm.daemon.followers.care import CareFollower
+from streamhmm.daemon.followers.heartbeat import HeartbeatFollower
 from streamhmm.daemon.followers.homeassistant import HomeAssistantFollower
 from streamhmm.daemon.followers.labels import LabelsFollower
+from streamhmm.daemon.followers.phones import PhonesFollower
 from streamhmm.daemon.followers.retention import RetentionFollower
 from streamhmm.daemon.followers.routines import RoutinesFollower
 from streamhmm.daemon.followers.web import WebFollower
@@ -106,6 +109,9 @@ class Service:
 def _usual_followers(config: Config) -> list[FollowerFactory]:
     wanted: dict[FollowerFactory, object] = {
         RoutinesFollower: True,
+        PhonesFollower: config.alerts.phones,
+        CareFollower: True,
+        HeartbeatFollower: config.alerts.heartbeat,
         HomeAssistantFollower: config.mqtt and config.homeassistant.enabled,
         LabelsFollower: config.mqtt,
         RetentionFollower: config.retention_days,

@@ -5,7 +5,6 @@ from math import inf
 from streamhmm.home.alerts import Alert, AlertKind, Silence
 from streamhmm.storage.database import Database
 
-
 SNOOZE_HOURS = 8
 MAX_SNOOZE_HOURS = 31 * 24
 PIN_REQUEST = "pin request"  # a document: the daemon pins the baseline anew, and removes it
@@ -33,7 +32,7 @@ class Alerts:
         return self._select("time < ? AND (cleared IS NULL OR cleared >= ?)", end, start)
 
     def snooze(self, kind: AlertKind | str, now: float, until: float) -> None:
-        """Clear this kind, and raise it again at `until` if it still holds. ValueError for an unknown kind."""
+        """Clear this kind, and raise it again at `until` if it still holds."""
         self._silence(Silence(now, until, AlertKind(kind)))
 
     def pause(self, start: float, end: float) -> None:

@@ -2,7 +2,7 @@
 
 from streamhmm.care.checks.base import Check, Concerns, minutes
 from streamhmm.care.clock import say_length
-from streamhmm.care.experience import longest
+from streamhmm.care.experience import repeated
 from streamhmm.care.facts import Facts
 from streamhmm.care.patience import Patience, habit
 from streamhmm.care.trail import LEAST_BED_EXIT, Place
@@ -73,5 +73,5 @@ class LongBedExit(Check):
             yield "", f"Out of bed since {since}, and not back after {say_length(now - left)}. {seen}"
 
     def _limit(self, left: float) -> float:
-        usual = longest(self.facts.experience.around("bed exit", left, HOUR))
+        usual = repeated(self.facts.experience.around("bed exit", left, HOUR))
         return minutes(self.limits.bed_exit_minutes) or max(BED_EXIT, 1.5 * usual)

@@ -5,9 +5,8 @@ from collections.abc import Mapping
 from streamhmm.care.checks.base import Check, Concerns, hours, minutes
 from streamhmm.care.clock import say_length
 from streamhmm.care.experience import longest
-from streamhmm.care.facts import BLINK
 from streamhmm.care.sensors import BREATHER, Witness
-from streamhmm.home import DAY, HOUR, Kind, SensorStatus
+from streamhmm.home import DAY, HOUR, MINUTE, Kind, SensorStatus
 from streamhmm.home.alerts import AlertKind
 
 SILENT = 2 * DAY  # of time at home
@@ -15,6 +14,7 @@ SILENT_UNPROVEN = 21 * DAY  # for a sensor that has not yet shown how often it i
 PROVING_DAYS = 14
 _USED_DAILY = {Kind.BED, Kind.FRIDGE, Kind.TOILET, Kind.MOTION}
 CHATTER = 6 * HOUR
+TOGETHER = 5 * MINUTE
 MAX_NAMES = 5
 FRESH_BATTERY = 15  # percent above the limit; a tired battery reads higher on a warm day
 
@@ -34,10 +34,9 @@ class SensorSilent(Check):
             rest = home_time - record.used
             if rest < (setting or SILENT) or record.down_since or witness.kind is Kind.PRESENCE:
                 continue
-            if standing := list(self.standing(witness.name, record.changed)):
-                yield from standing
-            elif not record.faulty and (setting or rest >= self._limit(witness, now)):
-                record.faulty = True
+            if not record.fault and (setting or rest >= self._limit(witness, now)):
+                record.fault = self.kind
+            if record.fault is self.kind:
                 advice = "Check its battery, and that it is still in place."
                 yield witness.name, f"{witness.name} has been silent for {say_length(rest)} at home. {advice}"
 
@@ -58,11 +57,14 @@ class SensorStuck(Check):
     def concerns(self, now: float) -> Concerns:
         for witness in self.facts.witnesses.values():
             record = witness.record
-            if record.down_since or not (record.on or now - record.changed < BREATHER):
+            if record.down_since or record.fault not in (None, self.kind):
                 continue
-            if standing := list(self.standing(witness.name, record.busy_since)):
+            if not record.on and now - record.changed >= BREATHER:
+                record.fault = None
+            elif standing := list(self.standing(witness.name, record.busy_since)):
                 yield from standing
             elif fault := self._fault(witness):
+                record.fault = self.kind
                 self.facts.distrust(witness)
                 yield witness.name, f"{witness.name} {fault}. It is no sign of life until it behaves again."
 
@@ -127,7 +129,7 @@ class Outage(Check):
         for group in self._groups():
             since, names = group[0].record.down_since, [each.name for each in group]
             # While any of a group is still down, its alert stands.
-            earlier = [each for each in self.raised.values() if since < each.time <= since + wait + BLINK]
+            earlier = [each for each in self.raised.values() if since < each.time <= since + wait + TOGETHER]
             if earlier:
                 yield earlier[0].subject, earlier[0].message
             elif self.reached(since + wait, now):
@@ -141,7 +143,7 @@ class Outage(Check):
         down = [each for each in self.facts.witnesses.values() if each.record.down_since]
         groups: list[list[Witness]] = []
         for witness in sorted(down, key=lambda each: each.record.down_since):
-            if not groups or witness.record.down_since - groups[-1][0].record.down_since > BLINK:
+            if not groups or witness.record.down_since - groups[-1][0].record.down_since > TOGETHER:
                 groups.append([])
             groups[-1].append(witness)
         return groups

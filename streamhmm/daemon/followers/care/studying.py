@@ -1,4 +1,4 @@
-"""Learns limits from history that the carer did not live through: imported, or from before a lost checkpoint."""
+"""Learns from history that the carer did not live through: imported, or from before a lost checkpoint."""
 
 import json
 from collections.abc import Callable, Iterator
