@@ -24,8 +24,9 @@ def back_up(database: Database, path: Path) -> None:
 
 def forget_before(database: Database, time: float, most_rows: int) -> bool:
     """Delete some of the history before `time`, and say whether any is left."""
-    for table in _STRETCHES:
+    for table in (*_STRETCHES, "imported", "silences"):
         database.execute(f'DELETE FROM {table} WHERE "end" < ?', (time,))
+    database.execute("DELETE FROM alerts WHERE cleared < ?", (time,))
     # The last row stays, or its id would be given out again and confuse the checkpoint.
     query = """DELETE FROM journal WHERE id IN (
                    SELECT id FROM journal WHERE time < ? AND id < (SELECT max(id) FROM journal) LIMIT ?)"""
