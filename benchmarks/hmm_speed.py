@@ -28,20 +28,23 @@ from streamhmm.hmm import (
 STATES = (3, 11, 33, 64)
 SYMBOLS = 16
 SHAPES = {"100 steps": (1, 100), "1,000 x 50 steps": (1000, 50), "1,000,000 steps": (1, 1_000_000)}
-SECONDS_PER_TIMING = 0.15
+MODES = ("log", "scaling")
+SECONDS_PER_TIMING = 0.3
 
 Call = Callable[[], object]
 
 
-def best_seconds(call: Call, clock: Callable[[], float] = time.process_time) -> float:
-    times: list[float] = []
-    total = 0.0
-    while total < SECONDS_PER_TIMING or (len(times) < 3 and total < 1):
-        began = clock()
-        call()
-        times.append(clock() - began)
-        total += times[-1]
-    return min(times)
+def best_seconds(*calls: Call, clock: Callable[[], float] = time.process_time) -> np.ndarray:
+    """The least time of each. They take turns, so that a busy moment slows them alike."""
+    best, rounds, total = np.full(len(calls), np.inf), 0, 0.0
+    while total < SECONDS_PER_TIMING or (rounds < 5 and total < 2):
+        for at, call in enumerate(calls):
+            began = clock()
+            call()
+            seconds = clock() - began
+            best[at], total = min(best[at], seconds), total + seconds
+        rounds += 1
+    return best
 
 
 def our_calls(model: CategoricalHMM, sequences: list[np.ndarray]) -> dict[str, Call]:
@@ -87,12 +90,13 @@ def one_way_model(states: int) -> CategoricalHMM:
 def speed_ups(model: CategoricalHMM, count: int, length: int) -> list[float]:
     sequences = np.split(model.sample(count * length, seed=0).symbols, count)
     # The slower mode takes minutes on the longest input, so the faster is picked on a part of it.
-    part = [sequence[:10_000] for sequence in sequences[:100]]
-    trials = {mode: their_calls(model, part, mode) for mode in ("log", "scaling")}
+    part = [sequence[:2000] for sequence in sequences[:40]]
+    trials = [their_calls(model, part, mode) for mode in MODES]
     ratios = []
     for task, ours in our_calls(model, sequences).items():
-        faster = min(trials, key=lambda mode, task=task: best_seconds(trials[mode][task]))
-        ratios.append(best_seconds(their_calls(model, sequences, faster)[task]) / best_seconds(ours))
+        faster = MODES[best_seconds(*(trial[task] for trial in trials)).argmin()]
+        their_seconds, our_seconds = best_seconds(their_calls(model, sequences, faster)[task], ours)
+        ratios.append(their_seconds / our_seconds)
     return ratios
 
 
@@ -119,10 +123,8 @@ def report_streams(states: int = 39, length: int = 50_000) -> None:
         def advance(count: int, stream: OnlineFilter | WindowedViterbi = stream) -> None:
             stream.advance(Steps(evidence[:count], logs=True, matrices=hours[:count]))
 
-        many, one = best_seconds(partial(advance, length)) / length, best_seconds(partial(advance, 1))
-        print(
-            f"{type(stream).__name__}: {many * 1e6:.2f} us a step in chunks, {one * 1e6:.0f} us for one alone"
-        )
+        (many,), (one,) = (1e6 * best_seconds(partial(advance, count)) / count for count in (length, 1))
+        print(f"{type(stream).__name__}: {many:.2f} us a step in chunks, {one:.0f} us for one alone")
 
 
 def report_threads(threads: int) -> None:
@@ -132,9 +134,7 @@ def report_threads(threads: int) -> None:
         "Baum-Welch": partial(model.fit, sequences, max_iterations=5),
         "genetic search": partial(genetic_search, model, sequences, population=10, generations=2, seed=0),
     }.items():
-        alone, shared = (
-            best_seconds(partial(run, threads=count), time.perf_counter) for count in (1, threads)
-        )
+        alone, shared = best_seconds(run, partial(run, threads=threads), clock=time.perf_counter)
         print(f"{name} on {threads} threads: {alone / shared:.1f}x one thread, by the wall clock")
 
 

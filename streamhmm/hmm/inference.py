@@ -80,7 +80,7 @@ def smoothed(dynamics: Dynamics, steps: Steps) -> Floats:
 def expectations(dynamics: Dynamics, steps: Steps) -> Expectations:
     trellis, table = Trellis(dynamics, steps), _blank_table(dynamics, steps)
     moves = dynamics.blank_stack()
-    row_counts = None if steps.rows is None else np.zeros_like(steps.evidence)
+    row_counts = None if steps.rows is None else np.zeros(steps.evidence.shape)
     if scaled := _scaled_forward(trellis, table):
         scaled[0].backward(moves, row_counts)
         moves *= dynamics.forwards
@@ -92,7 +92,7 @@ def expectations(dynamics: Dynamics, steps: Steps) -> Expectations:
     return Expectations(
         total,
         table,
-        table[steps.first_steps()].sum(axis=0),
+        trellis.sum_first_rows(table),
         moves[:, :, : dynamics.states],
         table if row_counts is None else row_counts,
     )

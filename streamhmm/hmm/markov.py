@@ -72,7 +72,8 @@ def count_transitions(sequences: Iterable[Symbols], states: int) -> Indices:
 
 def _counts(sequences: Iterable[Symbols], states: int) -> tuple[Indices, Indices]:
     packed = Sequences(sequences)
-    firsts = packed.steps(np.ones((states + 1, 1))).first_steps()
+    packed.check_symbols(states)
+    firsts = (packed.lengths.cumsum() - packed.lengths)[packed.lengths > 0]
     targets, sources = packed.symbols, np.roll(packed.symbols, 1)
     sources[firsts] = GAP
     starts, moves = targets[firsts], (sources * states + targets)[(sources != GAP) & (targets != GAP)]

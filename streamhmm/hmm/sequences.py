@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from streamhmm.hmm._arrays import Floats, Indices, as_indices
+from streamhmm.hmm.kernels.rows import largest_unsigned
 from streamhmm.hmm.steps import Steps, locate
 
 # A gap is None in a list, or masked in a masked array.
@@ -55,11 +56,14 @@ class Sequences:
             for hand in range(min(hands, len(self)))
         ]
 
+    def check_symbols(self, count: int) -> None:
+        if self._largest_symbol >= count:
+            raise self._outside("symbol", self.symbols, self.symbols >= count, f"0 to {count - 1}")
+
     def steps(self, evidence: Floats) -> Steps:
         """`evidence` has a row of ones, for gaps, and then a row for each symbol."""
-        symbols, states = len(evidence) - 1, evidence.shape[1]
-        if self._largest_symbol >= symbols:
-            raise self._outside("symbol", self.symbols, self.symbols >= symbols, f"0 to {symbols - 1}")
+        states = evidence.shape[1]
+        self.check_symbols(len(evidence) - 1)
         if self._labels is None and not self._has_gaps:
             return Steps(evidence[1:], rows=self.symbols, lengths=self.lengths)
         if self._labels is None:
@@ -106,7 +110,7 @@ class Sequences:
             if any(mask is not None for _, mask in parts):
                 gaps = np.concatenate([np.zeros(len(p), bool) if mask is None else mask for p, mask in parts])
         # Read as unsigned, a negative number is larger than any other: one pass finds both faults.
-        largest = int(values.view(np.uintp).max(initial=0))
+        largest = largest_unsigned(values)
         if largest > sys.maxsize:
             raise self._outside(name, values, values < 0, "0 and up")
         return _Joined(values if gaps is None else np.where(gaps, GAP, values), largest, gaps is not None)

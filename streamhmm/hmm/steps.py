@@ -65,11 +65,6 @@ class Steps:
         weights *= self.evidence > -np.inf
         return weights, peaks
 
-    def first_steps(self) -> Indices:
-        """Where each sequence begins, leaving out empty ones."""
-        firsts: Indices = self.lengths.cumsum() - self.lengths
-        return firsts[self.lengths > 0]
-
 
 def locate(step: int, lengths: Indices) -> tuple[int, int]:
     """A step's position within its own sequence, and that sequence's number."""

@@ -151,10 +151,13 @@ def test_no_steps_have_probability_one():
 
 
 @pytest.mark.parametrize("run", [hmm.filtered, hmm.smoothed, hmm.expectations, hmm.viterbi])
-def test_an_impossible_step_is_named(run):
-    steps = Steps(np.eye(2), rows=[0, 0, 0, 0, 1, 0], lengths=[2, 4])
-    with pytest.raises(ImpossibleError, match="step 2 of sequence 1"):
-        run(Dynamics([1, 0], np.eye(2)), steps)
+@pytest.mark.parametrize("states", [2, 9])
+@pytest.mark.parametrize("step", range(4))
+def test_an_impossible_step_is_named(run, states, step):
+    identity = np.eye(states)
+    steps = Steps(identity, rows=np.arange(6) == 2 + step, lengths=[2, 4])
+    with pytest.raises(ImpossibleError, match=f"step {step} of sequence 1"):
+        run(Dynamics(identity[0], identity), steps)
 
 
 @pytest.mark.parametrize("run", BATCH)

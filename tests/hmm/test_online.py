@@ -29,6 +29,13 @@ def left_to_right(random_problem, seed, length=200):
     return problem
 
 
+def full_of_ties(random_problem, states):
+    problem = random_problem(0, states, 100)
+    problem.dynamics = Dynamics(np.ones(states), [0.1 + 0.3 * np.eye(states)] * 3)
+    problem.log_evidence = np.log(np.where(problem.log_evidence > -1, 0.8, 0.2))
+    return problem
+
+
 def reference_windowed(problem, max_lag):
     """Carries each survivor's whole path. Yields all that is settled after each step."""
     with np.errstate(divide="ignore"):
@@ -70,10 +77,8 @@ def test_the_filter_is_the_same_however_it_is_chunked_peeked_at_and_restored(ran
 
 
 def test_unlimited_lag_is_batch_viterbi(tiny_problems, random_problem):
-    ties = random_problem(0, 2, 300)
-    ties.dynamics = Dynamics([0.5, 0.5], [[[0.9, 0.1], [0.1, 0.9]]] * 3)
-    ties.log_evidence = np.log(np.where(np.eye(2)[ties.matrices % 2], 0.8, 0.2))
-    for seed, problem in enumerate([*tiny_problems, left_to_right(random_problem, 0), ties]):
+    ties = [full_of_ties(random_problem, states) for states in (2, 3, 4, 6)]
+    for seed, problem in enumerate([*tiny_problems, left_to_right(random_problem, 0), *ties]):
         window = WindowedViterbi(problem.dynamics)
         path = np.concatenate([*map(window.advance, chunks(problem, seed)), window.finish()])
         assert_array_equal(path, hmm.viterbi(problem.dynamics, problem.steps()).path)

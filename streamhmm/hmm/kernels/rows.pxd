@@ -1,9 +1,11 @@
 cimport cython
 
-from .pointers cimport INFINITY, doubles
+from .pointers cimport INFINITY, doubles, integers
 
 @cython.locals(size=Py_ssize_t, valid=bint)
 cpdef tuple extremes(array)
+@cython.locals(size=Py_ssize_t, largest=size_t)
+cpdef largest_unsigned(array)
 @cython.locals(size=Py_ssize_t, columns=Py_ssize_t, worst=Py_ssize_t)
 cpdef tuple worst_row(array)
 @cython.locals(size=Py_ssize_t, columns=Py_ssize_t)

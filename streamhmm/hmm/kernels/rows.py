@@ -1,5 +1,5 @@
 # cython: infer_types=True, cdivision=True
-"""Chores on parameter tables. In numpy, their overhead would outweigh inference on a short sequence."""
+"""Chores on small arrays. In numpy, their overhead would outweigh inference on a short sequence."""
 
 from __future__ import annotations
 
@@ -9,8 +9,8 @@ import cython
 import numpy as np
 
 if not cython.compiled:
-    from streamhmm.hmm._arrays import Floats
-    from streamhmm.hmm.kernels.pointers import INFINITY, Doubles, doubles
+    from streamhmm.hmm._arrays import Floats, Indices
+    from streamhmm.hmm.kernels.pointers import INFINITY, Doubles, doubles, integers
 
 
 def extremes(array: Floats) -> tuple[float, float]:
@@ -21,6 +21,14 @@ def extremes(array: Floats) -> tuple[float, float]:
         least, greatest = min(least, values[at]), max(greatest, values[at])
         valid &= values[at] == values[at]
     return (least, greatest) if valid else (math.nan, math.nan)
+
+
+def largest_unsigned(array: Indices) -> int:
+    size = array.size
+    values, largest = integers(array, size), 0
+    for at in range(size):
+        largest = max(largest, cython.cast(cython.size_t, values[at]))
+    return largest
 
 
 def worst_row(array: Floats) -> tuple[int, float]:

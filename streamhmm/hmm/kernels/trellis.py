@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import cython
+import numpy as np
 
 if not cython.compiled:
     from streamhmm.hmm._arrays import Floats, Indices
@@ -47,6 +48,16 @@ class Trellis:
     def hold_integers(self, array: Indices | None, count: int) -> Integers:
         self._held.append(array)
         return integers(array, count)
+
+    def sum_first_rows(self, table: Floats) -> Floats:
+        """Of a table with a row for each step, the sum of the rows that begin a sequence."""
+        result = np.zeros(self.states)
+        sums, row = doubles(result, self.states), doubles(table, self.length * self.states)
+        for sequence in range(self.sequences):
+            for state in range(self.states if self.lengths[sequence] else 0):
+                sums[state] += row[state]
+            row += self.lengths[sequence] * self.states
+        return result
 
     def _check_lengths(self) -> None:
         _check_indices("lengths", self.lengths, self.sequences, self.length + 1)

@@ -1,6 +1,5 @@
 cimport cython
 
-from .best_path cimport best_state
 from .pointers cimport INFINITY, lookup
 from .trellis cimport Trellis
 
@@ -30,3 +29,6 @@ cdef class Window:
     cdef bint _settle_agreed(self) noexcept nogil
     cdef void _force_oldest(self) noexcept nogil
     cdef void _settle(self, Py_ssize_t last, Py_ssize_t state) noexcept nogil
+
+@cython.locals(best=Py_ssize_t)
+cdef Py_ssize_t _best_state(double* scores, Py_ssize_t states) noexcept nogil

@@ -8,8 +8,7 @@ import numpy as np
 
 if not cython.compiled:
     from streamhmm.hmm._arrays import Floats, Indices
-    from streamhmm.hmm.kernels.best_path import best_state
-    from streamhmm.hmm.kernels.pointers import INFINITY, Integers, lookup
+    from streamhmm.hmm.kernels.pointers import INFINITY, Doubles, Integers, lookup
     from streamhmm.hmm.kernels.trellis import Trellis
 
 # Scores are brought back to 0 only this far out. Until then, even ties go as in batch Viterbi.
@@ -86,7 +85,7 @@ class Window:
                     source = sources[edge] if score > best else source
                     best = max(best, score)
             self.extended[state], pointers[state] = best + evidence[state], source
-        peak = self.extended[best_state(self.extended, self.states)]
+        peak = self.extended[_best_state(self.extended, self.states)]
         base = peak if abs(peak) > REBASE_BEYOND else 0.0
         for state in range(self.states):
             scores[state] = self.extended[state] - base
@@ -97,7 +96,7 @@ class Window:
     def _settle_agreed(self) -> bool:
         """Follows all survivors back until they meet. If they never do, `ancestors` is where they began."""
         ancestors = self.ancestors
-        best = best_state(self.scores, self.states)
+        best = _best_state(self.scores, self.states)
         for state in range(self.states):
             ancestors[state] = state if self.scores[state] > -INFINITY else best
         for step in range(self.held - 1, self.settled - 1, -1):
@@ -115,7 +114,7 @@ class Window:
 
     def _force_oldest(self) -> None:
         """Sides with the best survivor and drops those that disagree, so that the path stays one path."""
-        chosen = self.ancestors[best_state(self.scores, self.states)]
+        chosen = self.ancestors[_best_state(self.scores, self.states)]
         for state in range(self.states):
             if self.ancestors[state] != chosen:
                 self.scores[state] = -INFINITY
@@ -126,3 +125,11 @@ class Window:
             self.path_at[step] = state
             state = self._pointers(step)[state]
         self.settled = last + 1
+
+
+def _best_state(scores: Doubles, states: int) -> int:
+    best = 0
+    for state in range(1, states):
+        if scores[state] > scores[best]:
+            best = state
+    return best
