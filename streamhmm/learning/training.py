@@ -1,18 +1,24 @@
-"""Baum-Welch from the day-one model, held to the labels where there are any."""
+"""From readings and labels to a model."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from streamhmm import hmm
-from streamhmm.home import BuiltIn, Home, Label, Reading
-from streamhmm.recognition import STEP, Model, day_one_model
+from streamhmm.home import DAY, Home, Label, Reading
+from streamhmm.learning.baum_welch import fit_probabilities
+from streamhmm.learning.descent import fit_network
+from streamhmm.learning.diary import UNTOLD, Diary
+from streamhmm.learning.examples import draw_examples
+from streamhmm.learning.naming import choose_activities
+from streamhmm.learning.recording import Recording
+from streamhmm.recognition import STEP, Model, day_one_model, replay
 from streamhmm.recognition.adapting import adapt
-from streamhmm.recognition.day_one import prior_model
-from streamhmm.recognition.evidence import Scorer, local_hours
-from streamhmm.recognition.states import MISSING, PHASES
+from streamhmm.recognition.filtering import Filtering, Weights
+from streamhmm.recognition.packing import Array
 from streamhmm.recognition.stepper import Block, Stepper
+
+OLDEST_LABEL_WORTH = 0.3  # labels are too scarce to be forgotten
 
 
 def train(
@@ -23,41 +29,43 @@ def train(
     start: Model | None = None,
     half_life_days: float | None = None,
 ) -> Model:
-    prior = adapt(start, home) if start else day_one_model(home)
-    if new := sorted({label.activity for label in labels} - set(prior.activities)):
-        built_in = {meaning.value: meaning for meaning in BuiltIn}
-        named = {name: home.meanings.get(name, built_in.get(name)) for name in new}
-        kept = {n: m for n in prior.activities if (m := prior.meanings.get(n)) not in named.values() or not m}
-        prior = prior_model(home, {**kept, **named})
-    blocks = [block for block in Stepper(home).advance(readings) if isinstance(block, Block)]
-    if not blocks:
+    """Labels must not overlap, and time that they leave out is unknown. The result is deterministic.
+
+    `start` takes the day-one model's place: it keeps its names, and whatever the new data does not overturn.
+    With `half_life_days`, a day counts half as much as one that is that much more recent.
+    """
+    recording = Recording(readings, home)
+    start = adapt(start, home) if start else day_one_model(home)
+    prior = adapt(start, home, choose_activities(start, labels, recording))
+    if not len(recording.steps):
         return prior
-    steps = np.concatenate([block.steps for block in blocks])
-    symbols = np.concatenate([block.symbols for block in blocks])
-    hours = np.concatenate([local_hours(block.steps, home.zone) for block in blocks])
-    penalty = np.zeros((len(steps), len(prior.activities)))
-    for label in labels:
-        first, last = np.searchsorted((steps + 0.5) * STEP, [label.start, label.end])
-        penalty[first:last] = -50
-        penalty[first:last, prior.activities.index(label.activity)] = 0
-    model = prior
-    for _ in range(3):
-        scorer = Scorer(model)
-        evidence = scorer.emitted(symbols) + penalty.repeat(PHASES, axis=1)
-        found = hmm.expectations(scorer.dynamics, hmm.Steps(evidence, logs=True, matrices=hours))
-        counts = [[found.posteriors[column == s].sum(axis=0) for s in range(MISSING)] for column in symbols.T]
-        emissions = np.transpose(counts, (0, 2, 1)).reshape(prior.emissions.shape) + 50 * prior.emissions
-        moves = found.transition_counts.sum(axis=0) + 10 * prior.moves
-        emissions /= emissions.sum(axis=3, keepdims=True)
-        model = replace(prior, moves=moves / moves.sum(axis=1, keepdims=True), emissions=emissions)
-    return model
+    diary = Diary(labels, prior.activities)
+    told = diary.at((recording.steps + 0.5) * STEP) != UNTOLD
+    weights = _recency(recording.steps, told, half_life_days)
+    model = fit_probabilities(prior, recording, diary, weights)
+    if not told.any():
+        return model
+    guessed = Diary(replay(model, home, recording.readings()), model.activities)
+    live, hindsight = (
+        fit_network(
+            draw_examples(recording, diary, guessed, weights, hindsight), len(model.activities), earlier
+        )
+        for earlier, hindsight in ((model.live, False), (model.hindsight, True))
+    )
+    return replace(model, live=live, hindsight=hindsight)
 
 
 def log_likelihood(model: Model, home: Home, readings: Iterable[Reading]) -> float:
-    """How well the model predicts the readings, per observed step. 0 if there are none."""
-    scorer = Scorer(adapt(model, home))
-    online, count = hmm.OnlineFilter(scorer.dynamics), 0
-    for block in Stepper(home).advance(readings):
+    """How well the model's probabilities predict the readings, per observed step. 0 if there are none."""
+    filtering, count = Filtering(adapt(model, home), Weights(), None, False), 0
+    for block in Stepper(list(home.sensors)).advance(readings):
         if isinstance(block, Block):
-            count += len(online.advance(scorer.score(block)))
-    return online.log_likelihood / max(count, 1)
+            count += len(filtering.filter.advance(filtering.score(block, len(block.steps))[0]))
+    return filtering.filter.log_likelihood / max(count, 1)
+
+
+def _recency(steps: Array, told: Array, half_life_days: float | None) -> Array:
+    days = (steps[-1] - steps) * STEP / DAY
+    return np.asarray(
+        np.maximum(0.5 ** (days / (half_life_days or np.inf)), OLDEST_LABEL_WORTH * told + 1e-6)
+    )

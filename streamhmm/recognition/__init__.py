@@ -4,7 +4,7 @@ from streamhmm.recognition.day_one import day_one_model
 from streamhmm.recognition.model import Model, load_model, save_model
 from streamhmm.recognition.recogniser import Recogniser
 from streamhmm.recognition.replaying import Beliefs, replay, replay_beliefs, replay_live
-from streamhmm.recognition.stepper import STEP
+from streamhmm.recognition.states import STEP
 
 __all__ = [
     "STEP",

@@ -1,65 +1,130 @@
 """A model written down from each sensor's kind and room, for a home with no history."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from streamhmm.home import BuiltIn, Home, Kind, Room, Sensor
+from streamhmm.home import BuiltIn, Home
+from streamhmm.recognition import cues
+from streamhmm.recognition.cues import Habit
 from streamhmm.recognition.model import Model
 from streamhmm.recognition.packing import Array
-from streamhmm.recognition.states import CONTEXTS, HOURS, OUTCOMES, PHASES, Phase
+from streamhmm.recognition.roles import Channel, Role, channels_of
+from streamhmm.recognition.states import (
+    AT_REST,
+    CONTEXTS,
+    FIRST,
+    HELD,
+    HOURS,
+    JUST_USED,
+    LAST,
+    MIDDLE,
+    OUTCOMES,
+    PHASES,
+)
 
-_MINUTES = {"sleeping": 300, "away": 200, "cooking": 10, "toileting": 2, "showering": 8, "relaxing": 50}
-_BY_KIND = {
-    Kind.BED: BuiltIn.SLEEPING,
-    Kind.SEAT: BuiltIn.RELAXING,
-    Kind.ENTRANCE: BuiltIn.AWAY,
-    Kind.FRIDGE: BuiltIn.COOKING,
-    Kind.TOILET: BuiltIn.TOILETING,
-    Kind.SHOWER: BuiltIn.SHOWERING,
-    Kind.SINK: BuiltIn.GROOMING,
-}
-_HOLDING = {Kind.BED, Kind.SEAT, Kind.SHOWER, Kind.SINK}
+Meaning = BuiltIn | None
 
 
 def day_one_model(home: Home) -> Model:
-    seen = {_witnessed(sensor) for sensor in home.sensors.values()} | {BuiltIn.IDLE}
-    return prior_model(home, {meaning.value: meaning for meaning in BuiltIn if meaning in seen})
+    """It has `idle`, and the built-in activities that the home's sensors can witness."""
+    roles = _roles(home)
+    seen = [m for m, habit in cues.HABITS.items() if m is BuiltIn.IDLE or roles & set(habit.witnesses)]
+    return prior_model(home, {meaning.value: meaning for meaning in seen})
 
 
-def prior_model(home: Home, activities: Mapping[str, BuiltIn | None]) -> Model:
-    meanings = list(activities.values())
-    states = len(meanings) * PHASES
-    tables = [[_emissions(sensor, meaning) for meaning in meanings] for sensor in home.sensors.values()]
-    emissions = np.array(tables).reshape(len(home.sensors), states, CONTEXTS, OUTCOMES)
-    known = {name: meaning for name, meaning in activities.items() if meaning}
-    return Model(home, tuple(activities), known, _moves(meanings), np.ones((HOURS, states)), emissions)
+def prior_model(home: Home, activities: Mapping[str, Meaning]) -> Model:
+    """What is assumed of these activities, before any is seen."""
+    meanings, roles = list(activities.values()), _roles(home)
+    habits = [cues.HABITS[meaning] if meaning else cues.UNFAMILIAR for meaning in meanings]
+    tables = [
+        [_emissions(channel, meaning, roles) for meaning in meanings] for channel in channels_of(home)[0]
+    ]
+    return Model(
+        home,
+        tuple(activities),
+        {name: meaning for name, meaning in activities.items() if meaning},
+        _moves(habits, meanings),
+        np.hstack([_timing(habit) for habit in habits]),
+        np.reshape(tables, (-1, len(meanings) * PHASES, CONTEXTS, OUTCOMES)),
+    )
 
 
-def _witnessed(sensor: Sensor) -> BuiltIn:
-    return BuiltIn.COOKING if sensor.room is Room.KITCHEN else _BY_KIND.get(sensor.kind, BuiltIn.IDLE)
+def _roles(home: Home) -> set[Role]:
+    return {channel.role for channel in channels_of(home)[0]}
 
 
-def _moves(meanings: list[BuiltIn | None]) -> Array:
-    count = len(meanings)
+def _moves(habits: Sequence[Habit], meanings: Sequence[Meaning]) -> Array:
+    count = len(habits)
+    # Names that share a meaning share its episodes.
+    begun = np.array(
+        [h.a_day / (meanings.count(m) if m else 1) for h, m in zip(habits, meanings, strict=True)]
+    )
+    begun[[meaning is BuiltIn.IDLE for meaning in meanings]] = max(begun.sum(), 1)
     moves = np.zeros((count, PHASES, count, PHASES))
-    for at, meaning in enumerate(meanings):
-        minutes = _MINUTES.get(meaning or "", 5)
-        moves[at, :, at] = [[0.1, 0.8, 0.1], [0, 1 - 1 / minutes, 1 / minutes], [0, 0, 0.05]]
-        following = [
-            (other != at or count == 1) * (1 + 5 * (m == "idle")) for other, m in enumerate(meanings)
-        ]
-        moves[at, :, :, Phase.FIRST] += np.outer([1 / minutes, 0, 1], following) / sum(following)
+    for at, habit in enumerate(habits):
+        following = begun * (np.arange(count) != at) if count > 1 else begun
+        following = following / following.sum()
+        own, ending = moves[at, :, at], 1 / habit.minutes
+        own[FIRST] = 0.05, 1 - habit.brief, habit.brief / 2
+        own[MIDDLE] = 0, 1 - ending, ending
+        moves[at, FIRST, :, FIRST] += following * habit.brief / 2
+        moves[at, LAST, :, FIRST] += following
     moves = moves.reshape(count * PHASES, -1)
     return np.asarray(moves / moves.sum(axis=1, keepdims=True))
 
 
-def _emissions(sensor: Sensor, meaning: BuiltIn | None) -> Array:
-    own = _witnessed(sensor) is meaning and meaning is not BuiltIn.IDLE
-    rates = [0.01, 1e-4 if meaning in ("sleeping", "away") else 0.003, 0.01]
-    if own:
-        rates = [0.8, 1e-4, 0.8] if meaning == "away" else [0.6, 0.2, 0.4]
-    table = np.array([[[1 - rate, 0.4 * rate, 0.6 * rate]] * CONTEXTS for rate in rates])
-    if sensor.kind in _HOLDING:
-        table[:, 1] = [[0.6, 0.2, 0.2], [0.97, 0.01, 0.02], [0.1, 0.8, 0.1]] if own else [0.4, 0.5, 0.1]
-    return table
+def _timing(habit: Habit) -> Array:
+    timing = np.ones((HOURS, PHASES))
+    for phase, digits in ((FIRST, habit.begins), (LAST, habit.ends)):
+        if digits:
+            chances = 2.0 ** np.array([int(digit) for digit in digits])
+            timing[:, phase] = chances / chances.mean()
+    return timing
+
+
+def _emissions(channel: Channel, meaning: Meaning, roles: Collection[Role]) -> Array:
+    """(phase, context, outcome)"""
+    chances = _chances(channel, meaning, roles)
+    holder, elsewise = cues.HOLDERS.get(channel.role, (None, 0.8))
+    holds = holder is not None and meaning is holder
+    # Of the changes from rest, those that leave the channel on.
+    takes = np.array([0.6, 0.4, 0.05] if holds else [0.2] * PHASES)
+    table = np.empty((PHASES, CONTEXTS, OUTCOMES))
+    table[:, AT_REST] = np.transpose([1 - chances, chances * takes, chances * (1 - takes)])
+    burst = 1 if channel.role in cues.CUES.get(meaning, {}) else cues.BURST
+    table[:, JUST_USED] = table[:, AT_REST] * [1, burst, burst]
+    if holds:
+        table[:, HELD] = [[0.3, 0.5, 0.2], [0.94, 0.05, 0.01], [0.05, 0.05, 0.9]]
+    else:
+        stays = max(elsewise, 0.92) if channel.pets else elsewise / 2 if meaning is BuiltIn.AWAY else elsewise
+        table[:, HELD] = stays, 0.1 * (1 - stays), 0.9 * (1 - stays)
+    if channel.role is Role.PRESENCE:
+        table[:] = _presence(meaning)
+    return np.asarray(table / table.sum(axis=2, keepdims=True))
+
+
+def _chances(channel: Channel, meaning: Meaning, roles: Collection[Role]) -> Array:
+    """That the channel changes in a step of each phase."""
+    usual = cues.POTTERING[channel.role]
+    middle = usual * (cues.ABSORBED.get(meaning, cues.OCCUPIED) if meaning else 1)
+    chances = np.array([usual * cues.COMING_AND_GOING, middle, usual * cues.COMING_AND_GOING])
+    if meaning and channel.role in cues.CUES[meaning]:
+        chances = np.array(cues.CUES[meaning][channel.role])
+        witnesses = cues.HABITS[meaning].witnesses
+        best = next((role for role in witnesses if role in roles), None)
+        if channel.role is best and best is not witnesses[0]:
+            chances[[FIRST, LAST]] = np.maximum(chances[[FIRST, LAST]], cues.SURE)
+        if channel.role is Role.ENTRANCE and best is Role.PRESENCE:
+            chances[[FIRST, LAST]] = 0.4  # a phone is missed some minutes after the door
+    return np.maximum(chances, cues.PETS) if channel.pets else chances
+
+
+def _presence(meaning: Meaning) -> Array:
+    """A phone at home rules `away` out. One that is missing may only be asleep or flat, so it says less."""
+    if meaning is BuiltIn.AWAY:
+        gone = [[0.98, 0.001, 0.02], [0.999, 1e-5, 0.001], [0.3, 0.68, 0.02]]
+        here = [[0.001, 0.001, 1], [0.001, 0.001, 1], [0.3, 0.3, 0.4]]
+        return np.stack([gone, gone, here], axis=1)
+    missing = 0.99 if meaning is BuiltIn.SLEEPING else 0.85
+    return np.array([[missing, 0.8 * (1 - missing), 0.2 * (1 - missing)]] * 2 + [[0.995, 0.004, 0.001]])

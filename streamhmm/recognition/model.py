@@ -14,8 +14,11 @@ import numpy as np
 
 from streamhmm.errors import UserError
 from streamhmm.home import BuiltIn, Home, Kind, Room, Sensor
+from streamhmm.recognition.features import feature_count
 from streamhmm.recognition.packing import Array, pack, unpack
-from streamhmm.recognition.states import CONTEXTS, HOURS, OUTCOMES, PHASES
+from streamhmm.recognition.roles import channels_of
+from streamhmm.recognition.scorer import Network
+from streamhmm.recognition.states import CONTEXTS, HOURS, MIDDLE, MISSING, OUTCOMES, PHASES
 
 SIGNATURE = b"streamhmm model\n"
 VERSION = 1
@@ -28,12 +31,23 @@ class Model:
     meanings: Mapping[str, BuiltIn]  # of every activity that has one, the built-in names included
     moves: Array  # (state, next state): probabilities over the whole day
     timing: Array  # (hour, state): how much likelier than usual it is to enter the state
-    emissions: Array  # (sensor, state, context, outcome): probabilities
+    emissions: Array  # (channel, state, context, outcome): probabilities
+    # A model that has had labels also has two classifiers, for beliefs and for episodes.
+    live: Network | None = None
+    hindsight: Network | None = None
 
     def __post_init__(self) -> None:
         states = len(self.activities) * PHASES
-        shapes = (states, states), (HOURS, states), (len(self.home.sensors), states, CONTEXTS, OUTCOMES)
-        if (self.moves.shape, self.timing.shape, self.emissions.shape) != shapes:
+        shapes = [
+            (states, states),
+            (HOURS, states),
+            (len(channels_of(self.home)[0]), states, CONTEXTS, OUTCOMES),
+        ]
+        for network, hindsight in ((self.live, False), (self.hindsight, True)):
+            if network:
+                features, hidden = feature_count(len(self.home.sensors), hindsight), len(network.outputs)
+                shapes += [(features + 1, len(self.activities) + hidden), (hidden, len(self.activities))]
+        if [table.shape for table in self._tables().values()] != shapes:
             raise ValueError("its tables do not match its sensors and activities")
 
     @cached_property
@@ -51,6 +65,24 @@ class Model:
         return shares
 
     @cached_property
+    def start(self) -> Array:
+        """The belief before any evidence: most likely, someone is pottering about."""
+        shares = 0.1 * self.usual
+        shares[[at * PHASES + MIDDLE for at in self.numbers_of(BuiltIn.IDLE)]] += 0.9
+        return np.asarray(shares / shares.sum())
+
+    @cached_property
+    def log_emissions(self) -> Array:
+        """(channel, symbol, state). A missing symbol says nothing."""
+        channels, states = self.emissions.shape[:2]
+        logs = np.zeros((channels, MISSING + 1, states))
+        logs[:, :MISSING] = np.log(self.emissions).reshape(channels, states, MISSING).transpose(0, 2, 1)
+        return logs
+
+    def numbers_of(self, meaning: BuiltIn) -> list[int]:
+        return [at for at, name in enumerate(self.activities) if self.meanings.get(name) is meaning]
+
+    @cached_property
     def fingerprint(self) -> int:
         return zlib.crc32(self.to_bytes())
 
@@ -62,9 +94,14 @@ class Model:
             "activities": self.activities,
             "meanings": dict(self.meanings),
         }
-        return SIGNATURE + pack(
-            facts, {"moves": self.moves, "timing": self.timing, "emissions": self.emissions}
-        )
+        return SIGNATURE + pack(facts, self._tables())
+
+    def _tables(self) -> dict[str, Array]:
+        tables = {"moves": self.moves, "timing": self.timing, "emissions": self.emissions}
+        for name, network in (("live", self.live), ("hindsight", self.hindsight)):
+            if network:
+                tables |= {f"{name}.{part}": table for part, table in network._asdict().items()}
+        return tables
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
@@ -77,9 +114,17 @@ class Model:
             meanings = {name: BuiltIn(meaning) for name, meaning in facts["meanings"].items()}
             sensors = {name: _sensor(**fields) for name, fields in facts["sensors"].items()}
             home = Home(ZoneInfo(facts["zone"]), sensors, meanings)
-            return cls(home, tuple(facts["activities"]), meanings, **arrays)
+            live, hindsight = (_network(name, arrays) for name in ("live", "hindsight"))
+            tables = arrays["moves"], arrays["timing"], arrays["emissions"]
+            return cls(home, tuple(facts["activities"]), meanings, *tables, live, hindsight)
         except (ValueError, KeyError, TypeError) as error:
             raise UserError(f"this model is damaged: {error}") from None
+
+
+def _network(name: str, arrays: Mapping[str, Array]) -> Network | None:
+    return (
+        Network(arrays[f"{name}.inputs"], arrays[f"{name}.outputs"]) if f"{name}.inputs" in arrays else None
+    )
 
 
 def _sensor(kind: str, room: str | None, formerly: list[str], **others: Any) -> Sensor:

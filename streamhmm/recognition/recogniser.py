@@ -1,98 +1,89 @@
-"""The one object that the daemon, `replay` and the tests drive."""
+"""The one object that the daemon drives: readings in, beliefs and episodes out."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from streamhmm.errors import UserError
-from streamhmm.hmm import OnlineFilter, WindowedViterbi
 from streamhmm.home import UNKNOWN, Belief, Episode, Home, Reading
 from streamhmm.recognition.adapting import adapt, match_sensors
-from streamhmm.recognition.episodes import Chronicle
-from streamhmm.recognition.evidence import Scorer
+from streamhmm.recognition.believing import Believer
+from streamhmm.recognition.decoding import Decoder
 from streamhmm.recognition.model import Model
-from streamhmm.recognition.packing import pack, unpack
-from streamhmm.recognition.states import PHASES
+from streamhmm.recognition.packing import Array, pack, unpack
 from streamhmm.recognition.stepper import Block, Break, Stepper
 
-MAX_LAG = 14
+CHECKPOINT_VERSION = 1
+# The arrays of a checkpoint whose second axis is the sensors, with what a new sensor gets.
+_BY_SENSOR = {"shown": 0, "changes": -1, "marks": 0}
 
 
 class Recogniser:
+    """Episodes depend only on the readings: not on chunking, on when `now` was passed, or on checkpoints."""
+
     def __init__(self, model: Model, home: Home, checkpoint: bytes | None = None) -> None:
-        self.model = adapt(model, home)
-        self._stepper = Stepper(home)
-        self._scorer = Scorer(self.model)
-        self._filter = OnlineFilter(self._scorer.dynamics)
-        self._viterbi = WindowedViterbi(self._scorer.dynamics, MAX_LAG)
-        self._chronicle = Chronicle(self.model)
+        """A checkpoint made under another model or home keeps the levels, the clock and the open episode."""
+        self._model = adapt(model, home)
+        self._stepper = Stepper(list(home.sensors))
+        self._believer = Believer(self._model)
+        self._decoder = Decoder(self._model)
         if checkpoint is not None:
-            self._restore(checkpoint)
+            try:
+                self._restore(checkpoint)
+            except (ValueError, KeyError, TypeError) as error:
+                raise UserError(f"the recogniser's checkpoint is damaged: {error}") from None
 
     def observe(self, readings: Iterable[Reading], now: float | None = None) -> list[Episode]:
-        """Take readings in time order, then move the clock to `now`. Returns what has settled."""
-        return self._take(self._stepper.advance(readings, now))
+        """Take readings in time order, then move the clock to `now`.
+
+        Returns what has settled: each episode first with no end, and later with it.
+        """
+        return self._decoder.take(self._believed(self._stepper.advance(readings, now)))
 
     def finish(self) -> list[Episode]:
         """Settle everything, at the end of a file."""
-        end = Break(self._stepper.clock, blind=False)
-        return self._take([*self._stepper.finish(), end])
+        return self._decoder.take(self._believed(self._stepper.finish()))
 
     def belief(self) -> Belief:
+        """It changes only with a sensor, or on the full minute."""
         if not self._stepper.available:
-            return Belief(self._stepper.clock, UNKNOWN, 0.0, {})
-        glimpse = self._stepper.glimpse()
-        states = self._filter.peek(self._scorer.score(*glimpse))[0] if glimpse else self._filter.belief
-        shares = states.reshape(-1, PHASES).sum(axis=1).clip(0, 1).tolist()
-        posterior = dict(zip(self.model.activities, shares, strict=True))
-        activity = max(posterior, key=posterior.__getitem__)
-        return Belief(self._stepper.clock, activity, posterior[activity], posterior)
+            return Belief(self._stepper.clock, UNKNOWN, 0.0, {}, ("no sensor is available",))
+        return self._believer.belief(self._stepper.clock, self._stepper.glimpse())
 
     def checkpoint(self) -> bytes:
+        (numbers, step), (decoder, arrays) = self._stepper.save(), self._decoder.save()
         facts = {
-            "model": self.model.fingerprint,
-            "sensors": list(self.model.home.sensors),
-            "stepper": self._stepper.save(),
-            "episodes": [self._chronicle.open, self._chronicle.resumed, self._chronicle.next_step],
-            "belief": dict(
-                zip(self.model.activities, self._filter.belief.reshape(-1, PHASES).tolist(), strict=True)
-            ),
+            "version": CHECKPOINT_VERSION,
+            "model": self._model.fingerprint,
+            "activities": self._model.activities,
+            "sensors": list(self._model.home.sensors),
+            "stepper": numbers,
+            "believer": self._believer.filtering.save(),
+            "decoder": decoder,
         }
-        viterbi = self._viterbi.save()
-        arrays = {"sensors": self._stepper.sensors, "filter": self._filter.save()["scores"]}
-        return pack(
-            facts, {**arrays, "scores": viterbi["scores"], "pointers": viterbi["pointers"].astype("u1")}
-        )
+        return pack(facts, arrays | {f"open.{name}": part for name, part in step._asdict().items()})
 
     def _restore(self, checkpoint: bytes) -> None:
-        try:
-            facts, arrays = unpack(checkpoint)
-        except ValueError as error:
-            raise UserError(f"the recogniser's checkpoint is damaged: {error}") from None
-        new, old = match_sensors(facts["sensors"], self.model.home)
-        self._stepper.sensors[:, new] = arrays["sensors"][:, old]
-        self._stepper.restore(facts["stepper"])
-        episode, self._chronicle.resumed, self._chronicle.next_step = facts["episodes"]
-        self._chronicle.open = episode and Episode(*episode)._replace(reasons=tuple(episode[-1]))
-        if facts["model"] != self.model.fingerprint:
-            shares = np.ravel([facts["belief"].get(name, [0] * PHASES) for name in self.model.activities])
-            scores = np.log(shares + 1e-6 * self.model.usual)
-            arrays = {"filter": scores, "scores": scores, "pointers": np.empty(0)}
-        self._filter = OnlineFilter(self._scorer.dynamics, {"scores": arrays["filter"], "log_likelihood": 0})
-        self._viterbi = WindowedViterbi(self._scorer.dynamics, MAX_LAG, arrays)
+        facts, arrays = unpack(checkpoint)
+        if facts["version"] != CHECKPOINT_VERSION:
+            raise ValueError("another version of streamhmm made it")
+        new, old = match_sensors(self._model.home, facts["sensors"])
+        for name, array in arrays.items():
+            if (blank := _BY_SENSOR.get(name.partition(".")[2])) is not None:
+                arrays[name] = self._blank_like(array, blank)
+                arrays[name][:, new] = array[:, old]
+        activities = tuple(facts["activities"])
+        self._stepper.restore(facts["stepper"], Block(*(arrays[f"open.{name}"] for name in Block._fields)))
+        self._believer.filtering.restore(facts["believer"], activities)
+        self._decoder.restore(facts["decoder"], arrays, activities, facts["model"] == self._model.fingerprint)
 
-    def _take(self, pieces: Iterable[Block | Break]) -> list[Episode]:
+    def _blank_like(self, array: Array, blank: int) -> Array:
+        return np.full((len(array), len(self._model.home.sensors), *array.shape[2:]), blank, array.dtype)
+
+    def _believed(self, pieces: Iterable[Block | Break]) -> Iterator[Block | Break]:
         for piece in pieces:
             if isinstance(piece, Block):
-                steps = self._scorer.score(piece)
-                self._filter.advance(steps)
-                self._chronicle.next_step = int(piece.steps[0]) - self._viterbi.pending
-                self._chronicle.settle(self._viterbi.advance(steps))
+                self._believer.advance(piece)
             else:
-                self._chronicle.settle(self._viterbi.finish(), piece.time)
-                saved = {"scores": self._filter.save()["scores"], "pointers": np.empty(0)}
-                self._viterbi = WindowedViterbi(self._scorer.dynamics, MAX_LAG, saved)
-                if not piece.lull:
-                    self._chronicle.turn(piece.time, piece.blind)
-        news, self._chronicle.news = self._chronicle.news, []
-        return news
+                self._believer.filtering.interrupt(piece)
+            yield piece

@@ -1,64 +1,78 @@
-"""Whole histories, played through the recogniser."""
+"""Whole histories, played through the parts of the recogniser."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from streamhmm.hmm import OnlineFilter
-from streamhmm.home import Episode, Home, Label, Reading
+from streamhmm.home import UNKNOWN, Episode, Home, Label, Reading
 from streamhmm.recognition.adapting import adapt
-from streamhmm.recognition.evidence import Scorer
+from streamhmm.recognition.believing import Believer
+from streamhmm.recognition.decoding import Decoder
 from streamhmm.recognition.model import Model
 from streamhmm.recognition.packing import Array
-from streamhmm.recognition.recogniser import Recogniser
-from streamhmm.recognition.states import PHASES
-from streamhmm.recognition.stepper import STEP, Block, Stepper
-
-CHUNK_READINGS = 4096
+from streamhmm.recognition.states import STEP
+from streamhmm.recognition.stepper import Block, Break, Stepper
 
 
 class Beliefs(NamedTuple):
-    times: Array  # the end of each step; outages have none
-    posteriors: Array  # (step, activity), in the order of `activities`
+    times: Array  # the end of each step; outages and long lulls have none
+    posteriors: Array  # (step, activity)
     activities: tuple[str, ...]
+
+
+def cut_into_steps(
+    home: Home, readings: Iterable[Reading], glimpses: bool = False
+) -> Iterator[Block | Break]:
+    stepper = Stepper(list(home.sensors), glimpses)
+    yield from stepper.advance(readings)
+    yield from stepper.finish()
 
 
 def replay(model: Model, home: Home, readings: Iterable[Reading]) -> Iterator[Episode]:
     """The ended episodes, without gaps from the first reading to the last."""
-    recogniser, rest = Recogniser(model, home), iter(readings)
-    while chunk := list(islice(rest, CHUNK_READINGS)):
-        yield from (episode for episode in recogniser.observe(chunk) if episode.end is not None)
-    yield from (episode for episode in recogniser.finish() if episode.end is not None)
+    decoder = Decoder(adapt(model, home))
+    for piece in cut_into_steps(home, readings):
+        yield from (episode for episode in decoder.take([piece]) if episode.end is not None)
 
 
 def replay_beliefs(model: Model, home: Home, readings: Iterable[Reading]) -> Beliefs:
     """The filter's posterior at the end of each step."""
-    model = adapt(model, home)
-    scorer = Scorer(model)
-    online = OnlineFilter(scorer.dynamics)
+    believer = Believer(adapt(model, home))
     times, posteriors = [np.empty(0)], [np.empty((0, len(model.activities)))]
-    for block in Stepper(home).advance(readings):
-        if isinstance(block, Block):
-            times.append((block.steps + 1.0) * STEP)
-            states = online.advance(scorer.score(block))
-            posteriors.append(states.reshape(len(states), -1, PHASES).sum(axis=2))
+    for piece in Stepper(list(home.sensors)).advance(readings):
+        if isinstance(piece, Block):
+            times.append(piece.steps * STEP + piece.seconds)
+            posteriors.append(believer.advance(piece))
+        else:
+            believer.filtering.interrupt(piece)
     return Beliefs(np.concatenate(times), np.concatenate(posteriors), model.activities)
 
 
 def replay_live(model: Model, home: Home, readings: Iterable[Reading]) -> Iterator[Label]:
-    """The filter's most probable activity, as it stood at each moment."""
-    recogniser = Recogniser(model, home)
-    shown, clock = None, None
-    for reading in readings:
-        ticks = range(0) if clock is None else range(int(clock // STEP) + 1, int(reading.time // STEP) + 1)
-        for taken, clock in [*(([], float(tick * STEP)) for tick in ticks[:3000]), ([reading], reading.time)]:
-            recogniser.observe(taken, clock)
-            activity = recogniser.belief().activity
-            if shown is None or activity != shown.activity:
-                if shown and clock > shown.start:
-                    yield shown._replace(end=clock)
-                shown = Label(clock, clock, activity)
-    if shown and clock and clock > shown.start:
-        yield shown._replace(end=clock)
+    """The filter's most probable activity as it stood at each moment, without gaps."""
+    shown: Label | None = None  # its end is when something else took over, perhaps only for an instant
+    latest: tuple[float, str] | None = None
+    for time, activity in _turns(adapt(model, home), readings):
+        if latest and time > latest[0]:
+            if shown and shown.activity != latest[1]:
+                yield shown
+                shown = None
+            shown = Label(shown.start if shown else latest[0], time, latest[1])
+        latest = max(time, latest[0]) if latest else time, activity
+    if shown:
+        yield shown
+
+
+def _turns(model: Model, readings: Iterable[Reading]) -> Iterator[tuple[float, str]]:
+    """Moments at which the belief may have changed, and the last moment."""
+    believer = Believer(model)
+    for piece in cut_into_steps(model.home, readings, glimpses=True):
+        if isinstance(piece, Block):
+            best = believer.advance(piece).argmax(axis=1)
+            rows = np.flatnonzero(np.diff(best, prepend=-1))
+            times = np.round(piece.steps[rows] * STEP + piece.seconds[rows], 3)
+            yield from zip(times.tolist(), [model.activities[at] for at in best[rows]], strict=True)
+        else:
+            believer.filtering.interrupt(piece)
+            yield round(piece.time, 3), UNKNOWN if piece.blind else believer.belief(piece.time, None).activity

@@ -1,0 +1,59 @@
+"""What is going on now, without hindsight."""
+
+import numpy as np
+
+from streamhmm.hmm import Steps
+from streamhmm.home import Belief, BuiltIn
+from streamhmm.recognition.filtering import Filtering, Weights
+from streamhmm.recognition.model import Model
+from streamhmm.recognition.packing import Array
+from streamhmm.recognition.reasons import Reasons
+from streamhmm.recognition.states import LAST, PHASES
+from streamhmm.recognition.stepper import Block
+
+BESIDE_CLASSIFIER = Weights(emissions=0.15, transitions=0.3)
+ALONE = Weights()
+# A sensor marks the end of these, so once their last step is seen they are over.
+_ENDED_BY_SENSOR = (BuiltIn.AWAY, BuiltIn.SLEEPING, BuiltIn.RELAXING)
+
+
+class Believer:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self.filtering = Filtering(model, BESIDE_CLASSIFIER if model.live else ALONE, model.live, False)
+        self._reasons = Reasons(model)
+        self._counts_as = np.eye(len(model.activities)).repeat(PHASES, axis=0)  # (state, activity)
+        for idle in model.numbers_of(BuiltIn.IDLE)[-1:]:
+            for meaning in _ENDED_BY_SENSOR[:1] if model.live else _ENDED_BY_SENSOR:
+                for at in model.numbers_of(meaning):
+                    self._counts_as[at * PHASES + LAST] = np.arange(len(model.activities)) == idle
+
+    def advance(self, block: Block) -> Array:
+        """The posterior over activities after each row."""
+        steps, _ = self.filtering.score(block, len(block.steps))
+        online, closed = self.filtering.filter, block.closed.view(bool)
+        if closed.all():
+            return self._posterior(online.advance(steps))
+        assert steps.matrices is not None
+        taken = Steps(steps.evidence[closed], logs=True, matrices=steps.matrices[closed])
+        states = np.vstack([online.belief, online.advance(taken)])[closed.cumsum()]
+        # A glimpse goes one step on from the closed step before it.
+        for hour in np.unique(steps.matrices):
+            rows = ~closed & (steps.matrices == hour)
+            evidence = steps.evidence[rows]
+            likelihoods = np.exp(evidence - evidence.max(axis=1, keepdims=True))
+            weights = states[rows] @ online.dynamics.transitions[hour] * likelihoods
+            states[rows] = weights / weights.sum(axis=1, keepdims=True)
+        return self._posterior(states)
+
+    def belief(self, time: float, glimpse: Block | None) -> Belief:
+        online = self.filtering.filter
+        states = online.peek(self.filtering.score(glimpse, 1)[0])[0] if glimpse else online.belief
+        shares = self._posterior(states).tolist()
+        best = shares.index(max(shares))
+        posterior = dict(zip(self._model.activities, shares, strict=True))
+        reasons = self._reasons.now(best, self.filtering.observer.traces, time)
+        return Belief(time, self._model.activities[best], shares[best], posterior, reasons)
+
+    def _posterior(self, states: Array) -> Array:
+        return np.asarray(np.minimum(states @ self._counts_as, 1))

@@ -1,0 +1,168 @@
+# cython: infer_types=True, cdivision=True, boundscheck=False, wraparound=False, initializedcheck=False
+"""What the classifiers see: how long ago each sensor and room stirred and, in hindsight, how soon again.
+
+Live, a step is seen from its end. In hindsight it is seen from its middle, which is where its main activity
+is. The features are the clock's, then each room's, the whole home's and each sensor's.
+"""
+
+from __future__ import annotations
+
+import cython
+import numpy as np
+
+from streamhmm.home import Room
+from streamhmm.recognition.packing import Array
+from streamhmm.recognition.states import DOWN, FORESIGHT, HALF_STEP, NEVER, ON, STEP
+
+if not cython.compiled:
+    from math import sqrt
+
+    from streamhmm.recognition.observer import Observer, Trace
+
+
+CLOCK_WIDTH = 12  # one feature for every two hours
+AREAS = len(Room) + 1
+PAST_WIDTH, FUTURE_WIDTH = 12, 11  # features for each area and sensor
+# Seconds. Something that happened this long ago, or this far ahead, counts for a little under half.
+MOMENT, MINUTE_OR_TWO, SOME_MINUTES, HALF_AN_HOUR, HOURS = 20.0, 90.0, 400.0, 1500.0, 7200.0
+REACH = 12  # times as long, and it counts for nothing
+
+
+def source_width(hindsight: bool) -> int:
+    return PAST_WIDTH + FUTURE_WIDTH * hindsight
+
+
+def feature_count(sensors: int, hindsight: bool) -> int:
+    return CLOCK_WIDTH + (AREAS + sensors) * source_width(hindsight)
+
+
+class Source:
+    """A sensor or an area, seen from one moment."""
+
+    def clear(self) -> None:
+        self.on = self.in_use = False
+        self.since = self.until = -NEVER
+        self.short_count = self.long_count = self.coming_count = 0.0
+
+    def absorb(self, other: Source) -> None:
+        self.since, self.until = min(self.since, other.since), min(self.until, other.until)
+        self.short_count += other.short_count
+        self.long_count += other.long_count
+        self.coming_count += other.coming_count
+
+
+class Features:
+    """Most features are zero, so `describe` lists only the others, in `indices` and `values`."""
+
+    def __init__(self, observer: Observer, hindsight: bool) -> None:
+        self._observer, self._hindsight = observer, hindsight
+        self._sources = [Source() for _ in range(AREAS + len(observer.traces))]
+        self._width = source_width(hindsight)
+        self.size = feature_count(len(observer.traces), hindsight)
+        self.indices, self.values = np.zeros(self.size + 1, np.intc), np.zeros(self.size + 1, np.float32)
+        self.count = self._at = 0
+
+    def tabulate(self, hours: Array, places: Array, table: Array) -> None:
+        """Take the first rows of the observer's block, and write each at its place in the table, unless -1."""
+        for row in range(places.shape[0]):
+            self._observer.look(row)
+            if places[row] >= 0:
+                self.describe(row, hours[row])
+                for entry in range(self.count):
+                    table[places[row], self.indices[entry]] = self.values[entry]
+            self._observer.commit(row)
+
+    def describe(self, row: int, hour: float) -> None:
+        """The row that the observer last looked at."""
+        for area in range(AREAS):
+            source = self._sources[area]
+            source.clear()
+        home = self._sources[AREAS - 1]
+        for column in range(len(self._observer.traces)):
+            trace, source = self._observer.traces[column], self._sources[AREAS + column]
+            self._see(source, trace, row, column)
+            room = self._sources[trace.room]
+            room.absorb(source)
+            if trace.human:
+                home.absorb(source)
+        self.count = 0
+        self._put_clock(hour)
+        for number in range(len(self._sources)):
+            self._at = CLOCK_WIDTH + number * self._width
+            source = self._sources[number]
+            self._put_past(source, home)
+            if source.until < -NEVER:
+                self._at = CLOCK_WIDTH + number * self._width + PAST_WIDTH
+                self._put_future(source, home)
+
+    def _see(self, source: Source, trace: Trace, row: int, column: int) -> None:
+        seen = self._observer
+        source.clear()
+        shown = seen.shown[row, column, 0 if self._hindsight else 1]
+        if shown == DOWN:
+            return
+        source.on = (shown == ON) != trace.health.backwards
+        source.in_use = (
+            trace.health.holds(shown == ON, trace.fired) if trace.health.longest_hold else source.on
+        )
+        if trace.health.chatters:
+            return
+        source.short_count, source.long_count = trace.short_count, trace.long_count
+        start = seen.steps[row] * STEP
+        if not self._hindsight:
+            source.since = start + seen.seconds[row] - trace.changed_at
+            return
+        early = seen.changes[row, column, 0, 1]
+        source.since = HALF_STEP + (start - trace._changed_at if early < 0 else -early / 1000.0)
+        for ahead in range(min(FORESIGHT, seen.steps.shape[0] - 1 - row), -1, -1):
+            first = seen.changes[row + ahead, column, 0, 0] if ahead else -1
+            if first < 0:
+                first = seen.changes[row + ahead, column, 1, 0]
+            if first >= 0:
+                source.until = ahead * STEP + first / 1000.0 - HALF_STEP
+                source.coming_count += ahead > 0
+
+    def _put_clock(self, hour: float) -> None:
+        self._at = 0
+        for bump in range(CLOCK_WIDTH):
+            distance = abs(hour * CLOCK_WIDTH / 24 - bump)
+            nearness = max(0, 1 - min(distance, CLOCK_WIDTH - distance) ** 2 / 6)
+            self._put(nearness * nearness)
+
+    def _put_past(self, source: Source, home: Source) -> None:
+        self._put(source.in_use)
+        if source.since >= -NEVER / 2:
+            return
+        self._put(source.since == home.since)
+        self._put(_nearness(source.since, HOURS))
+        self._put(_nearness(source.since, HALF_AN_HOUR))
+        if source.since < REACH * SOME_MINUTES:
+            self._put(0.6 * sqrt(source.short_count))
+            self._put(0.6 * sqrt(source.long_count))
+            self._put_distance(source.since, source.on)
+
+    def _put_future(self, source: Source, home: Source) -> None:
+        self._put(source.until == home.until)
+        self._put(source.until == home.until and source.since == home.since)
+        self._put(_nearness(source.since + source.until, MINUTE_OR_TWO))
+        self._put(_nearness(source.since + source.until, SOME_MINUTES))
+        self._put(0.5 * sqrt(source.coming_count))
+        self._put_distance(source.until, source.on)
+
+    def _put_distance(self, seconds: float, on: bool) -> None:
+        """One set of features for a sensor that is on, another for one that is off."""
+        self._at += 3 * on
+        self._put(_nearness(seconds, MOMENT))
+        self._put(_nearness(seconds, MINUTE_OR_TWO))
+        self._put(_nearness(seconds, SOME_MINUTES))
+
+    def _put(self, value: float) -> None:
+        self.indices[self.count], self.values[self.count] = self._at, value
+        self.count += value > 0
+        self._at += 1
+
+
+def _nearness(seconds: float, scale: float) -> float:
+    """From 1 down to 0, which it passes at about REACH times the scale."""
+    root = 2 * scale / (2 * scale + max(seconds, 0))
+    return root * root - 0.02

@@ -1,0 +1,145 @@
+# cython: infer_types=True, cdivision=True, boundscheck=False, wraparound=False, initializedcheck=False
+"""Remembers what each sensor has been doing, and says what each channel did in a step.
+
+Training and live use both see the home through this, and so see the same.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+import cython
+import numpy as np
+
+from streamhmm.home import Home, Kind, Room, Sensor
+from streamhmm.recognition.roles import channels_of, room_of
+from streamhmm.recognition.states import (
+    AT_REST,
+    DOWN,
+    ENDS_FREE,
+    ENDS_HELD,
+    HELD,
+    JUST_USED,
+    MISSING,
+    NEVER,
+    ON,
+    OUTCOMES,
+    QUIET,
+    STEP,
+)
+from streamhmm.recognition.stepper import Block
+
+if not cython.compiled:
+    from streamhmm.recognition.health import Health
+
+# Changes come in bursts, so for this many steps after one, the next is less of a surprise.
+BURST_STEPS = 3
+SEATED_BURST_STEPS = 15
+# What is left, a step later, of a count over about 5 minutes and of one over about 20.
+SHORT_KEPT, LONG_KEPT = 0.82, 0.95
+FAINTEST_COUNT = 0.02
+
+
+class Trace:
+    """One sensor. Underscored attributes stand as of the last closed step, the others as last looked at."""
+
+    def __init__(self, sensor: Sensor, channel: int) -> None:
+        self.channel = channel
+        self.room = list(Room).index(room_of(sensor))
+        self.human = not sensor.pets and sensor.kind is not Kind.PRESENCE
+        self.health = Health(sensor.kind)
+        self._on = self._held = self.on = self.held = False
+        self.fired = self.changed = self.down = self.mute = False
+        self._changed_at = self.changed_at = NEVER
+        self._short = self._long = self.short_count = self.long_count = 0.0
+        self.context = AT_REST
+
+    def save(self) -> list[float]:
+        return [self._on, self._held, self._changed_at, self._short, self._long, *self.health.save()]
+
+    def restore(self, saved: list[float]) -> None:
+        self._on, self._held = self.on, self.held = bool(saved[0]), bool(saved[1])
+        self._changed_at, self._short, self._long = self.changed_at, self.short_count, self.long_count = (
+            saved[2:5]
+        )
+        self.health.restore(saved[5:])
+
+    def look(self, shown: int, change: float) -> None:
+        """`change` is the time of the step's last change, or NEVER."""
+        health = self.health
+        self.fired = change > NEVER
+        self.down = shown == DOWN
+        self.on = self._on if self.down else shown == ON
+        self.held = not self.down and health.holds(self.on, self.fired or self.on != self._on)
+        self.changed = self.fired and (not health.chatters or self.held != self._held)
+        self.changed_at = change if self.changed else self._changed_at
+        self.short_count = (self._short * SHORT_KEPT if self._short > FAINTEST_COUNT else 0) + self.changed
+        self.long_count = (self._long * LONG_KEPT if self._long > FAINTEST_COUNT else 0) + self.changed
+        if self._held if self.changed else self.held:
+            self.context = HELD
+        else:
+            in_burst = health.steady < (SEATED_BURST_STEPS if health.seats else BURST_STEPS)
+            self.context = JUST_USED if in_burst and self._short and not health.chatters else AT_REST
+        stuck = health.seats and (health.doubted or self.on != health.backwards)
+        self.mute = not (self.changed or self.context) and (self.down or stuck or health.chatters)
+
+    def commit(self, life_elsewhere: bool) -> None:
+        if not self.down:
+            self.health.note(self.on, self.fired or self.on != self._on, life_elsewhere)
+        self._on, self._held, self._changed_at = self.on, self.held, self.changed_at
+        self._short, self._long = self.short_count, self.long_count
+
+
+class Observer:
+    def __init__(self, home: Home) -> None:
+        channels, numbers = channels_of(home)
+        self.names = list(home.sensors)
+        self.traces = [Trace(*each) for each in zip(home.sensors.values(), numbers, strict=True)]
+        self.symbols = np.zeros(len(channels), np.uint8)  # of the row last looked at
+        self._contexts, self._held, self._changed = np.zeros((3, len(channels)), np.int8)
+        self._next_step = 0
+
+    def save(self) -> tuple[int, dict[str, list[float]]]:
+        return self._next_step, {name: t.save() for name, t in zip(self.names, self.traces, strict=True)}
+
+    def restore(self, next_step: int, traces: Mapping[str, list[float]]) -> None:
+        self._next_step = next_step
+        for name, trace in zip(self.names, self.traces, strict=True):
+            if name in traces:
+                trace.restore(traces[name])
+
+    def load(self, block: Block) -> None:
+        self.steps, self.seconds, self.closed, self.shown, self.changes = block
+
+    def look(self, row: int) -> None:
+        """Bring the traces and symbols to the end of a row of the loaded block."""
+        start = float(self.steps[row] * STEP)
+        forgotten = self.steps[row] - self._next_step > SEATED_BURST_STEPS
+        for channel in range(self.symbols.shape[0]):
+            self._contexts[channel] = -1
+            self._held[channel] = self._changed[channel] = 0
+        for column in range(len(self.traces)):
+            trace = self.traces[column]
+            if forgotten:
+                trace._short = trace._long = 0
+            last = max(self.changes[row, column, 0, 1], self.changes[row, column, 1, 1])
+            trace.look(self.shown[row, column, 1], NEVER if last < 0 else start + last / 1000.0)
+            if not trace.mute:
+                self._contexts[trace.channel] = max(self._contexts[trace.channel], trace.context)
+                self._held[trace.channel] |= trace.held
+                self._changed[trace.channel] |= trace.changed
+        for channel in range(self.symbols.shape[0]):
+            outcome = QUIET if not self._changed[channel] else ENDS_HELD if self._held[channel] else ENDS_FREE
+            context = self._contexts[channel]
+            self.symbols[channel] = MISSING if context < 0 else context * OUTCOMES + outcome
+
+    def commit(self, row: int) -> None:
+        """Go on from the row last looked at, unless it was only a glimpse."""
+        if not self.closed[row]:
+            return
+        lively_rooms = 0
+        for trace in self.traces:
+            lively_rooms |= (trace.changed and trace.human) << trace.room
+        for trace in self.traces:
+            trace.commit(lively_rooms & ~(1 << trace.room) != 0)
+        self._next_step = self.steps[row] + 1
