@@ -91,9 +91,8 @@ def measure(folder):
     daemon = DaemonProcess(path).start()
     try:
         eventually(lambda: is_listening(port))
-        print(
-            f"the page is served after {time.perf_counter() - began:.2f} s, {cpu_seconds(daemon):.2f} s of CPU"
-        )
+        seconds = time.perf_counter() - began
+        print(f"the page is served after {seconds:.2f} s, {cpu_seconds(daemon):.2f} s of CPU")
         time.sleep(2)
         watch(daemon, "page closed", time.sleep)
         with sync_playwright() as playwright:
