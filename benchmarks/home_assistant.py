@@ -33,6 +33,7 @@ mqtt = {{ host = "127.0.0.1", port = {port} }}
 sensors.door = {{ kind = "entrance", topic = "door" }}
 sensors.bed = {{ kind = "bed", topic = "bed" }}
 sensors.fridge = {{ kind = "fridge", topic = "fridge" }}
+activities.kip.means = "sleeping"
 """
 
 
@@ -122,7 +123,9 @@ class Scene:
 async def a_night(scene):
     for sensor in ("door", "fridge", "bed"):
         scene.say(sensor, "off")
-    scene.say("bed", "on", 30)
+    scene.say("fridge", "on", 1)
+    scene.say("fridge", "off")
+    scene.say("bed", "on", (22 - scene.time.hour) * 60)
     for _ in range(12):
         scene.say("fridge", "off", 10)
     await scene.expect("binary_sensor.home_sleeping", "on")
@@ -180,31 +183,22 @@ async def controls_and_alerts(scene):
 
 
 async def new_activities(scene):
-    scene.daemon.stop()
-    names = [*AWKWARD, "kip"]
-    labels = [f"2026-03-01T1{n}:00,2026-03-01T1{n}:50,{name}" for n, name in enumerate(names)]
+    await a_night(scene)
+    labels = [f"2026-03-03T0{n}:00,2026-03-03T0{n}:01,{name}" for n, name in enumerate(AWKWARD)]
+    labels.append("2026-03-03T05:00,2026-03-03T08:00,kip")
     (scene.folder / "labels.csv").write_text("\n".join(["start,end,activity", *labels]))
-    (scene.folder / "events.csv").write_text(
-        "time,sensor,state\n2026-03-01T09:00,bed,on\n2026-03-01T20:00,bed,off"
-    )
-    meanings = 'activities.kip.means = "sleeping"\nactivities.TV.means = "away"\n'
-    scene.daemon.config.write_text(SETTINGS.format(port=scene.port) + meanings)
-    scene.run("train", "events.csv", "--labels", "labels.csv", "--output", "first.model")
-    scene.daemon.config.write_text(scene.daemon.config.read_text() + 'model = "first.model"')
+    scene.run("import", "labels.csv")
     mark = len(scene.changes)
-    scene.daemon.start(scene.command)
+    await scene.call("button.press", "button.home_retrain")
     await scene.expect("binary_sensor.home_sleeping", None)
-    await scene.expect("binary_sensor.home_kip", "off")
+    await scene.expect("binary_sensor.home_kip", "on")
+    await scene.expect("sensor.home_activity", "kip")
     for name in AWKWARD:
         await scene.call("select.select_option", "select.home_what_i_am_doing_now", option=name)
         await scene.expect("select.home_what_i_am_doing_now", name)
-    assert len({c["entity_id"] for c in scene.changes[mark:] if c["old_state"] is None}) == len(names)
-    assert (
-        scene.state("sensor.home_activity")
-        in scene.hass.states.get("sensor.home_activity").attributes["options"]
-    )
-    await scene.call("button.press", "button.home_retrain")
-    await scene.until(lambda: "etrain" in scene.daemon.log, "a retraining starts")
+    assert sum(change["old_state"] is None for change in scene.changes[mark:]) == len(AWKWARD) + 1
+    assert not scene.states_since(mark, "binary_sensor.home_away")
+    assert "sleeping" not in scene.hass.states.get("sensor.home_activity").attributes["options"]
 
 
 async def main(folder, broker):

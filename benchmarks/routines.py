@@ -24,7 +24,13 @@ STARTS = {
     "genetic search": lambda days: (
         genetic_search(timetable(days).randomised(0), sequences(days), seed=0).model
     ),
-    "both": lambda days: genetic_search(timetable(days), sequences(days), seed=0).model,
+    "10 random restarts": lambda days: max(
+        (refined(timetable(days).randomised(seed), days) for seed in range(10)),
+        key=lambda model: model.log_likelihood(sequences(days)),
+    ),
+    "counts, then genetic search": lambda days: (
+        genetic_search(timetable(days), sequences(days), seed=0).model
+    ),
 }
 
 

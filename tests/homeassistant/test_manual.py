@@ -21,7 +21,14 @@ def test_the_manual_names_exactly_the_entities_that_exist():
     activities = ["sleeping", "away", "go_to_bed"]
     message = discovery_message(Config(timezone="UTC"), activities, reportable=activities, retired=[])
     entities = {entity["default_entity_id"] for entity in json.loads(message)["components"].values()}
-    assert set(re.findall(r"\b[a-z_]+\.home_\w+", (DOCS / "home-assistant.md").read_text())) == entities
+    assert (
+        set(
+            re.findall(
+                r"(?:binary_sensor|sensor|select|button)\.home_\w+", (DOCS / "home-assistant.md").read_text()
+            )
+        )
+        == entities
+    )
 
 
 def test_the_settings_load():
