@@ -1,6 +1,6 @@
 """False care alerts, and how soon a collapse is noticed, on folders of labelled homes.
 
-python -m benchmarks.care HOME... [--trained] [--extra-sensor]
+python -m benchmarks.care HOME... [--trained] [--extra-sensor] [--outages]
 
 A collapse is tried every ten minutes while the diary says at home and awake: all events stop there.
 """
@@ -19,7 +19,7 @@ from typing import NamedTuple
 from streamhmm.care import AlertKind, Carer, Memory, replay_alerts
 from streamhmm.config import Config, load_config
 from streamhmm.history import read_events, read_labels
-from streamhmm.home import DAY, HOUR, MINUTE, Kind, Label, Reading
+from streamhmm.home import DAY, HOUR, MINUTE, Kind, Label, Reading, State
 from streamhmm.learning import train
 from streamhmm.recognition import Model, day_one_model
 
@@ -168,17 +168,50 @@ def report_extra_sensor(cases: list[Case]) -> None:
             )
 
 
+def report_outages(cases: list[Case]) -> None:
+    print("\nEach sensor, each room and the whole home lost for the middle third of the time\n")
+    row("Home", "Outages", "Told as outages", "With an alert about the person that was not there before")
+    for case in cases:
+        sensors, model = case.config.sensors, case.model(False)
+        first, last = case.readings[0].time, case.readings[-1].time
+        start, end = first + (last - first) / 3, last - (last - first) / 3
+        rooms = {tuple(name for name in sensors if sensors[name].room == s.room) for s in sensors.values()}
+        losses = sorted({tuple(sensors), *rooms, *((name,) for name in sensors)})
+        usual = list(replay_alerts(model, case.config, case.readings))
+        told, blamed = 0, []
+        for lost in losses:
+            readings = [
+                each for each in case.readings if not (each.sensor in lost and start <= each.time < end)
+            ]
+            readings += [Reading(start, name, State.UNAVAILABLE) for name in lost]
+            readings.sort(key=lambda reading: reading.time)
+            alerts = [
+                each for each in replay_alerts(model, case.config, readings) if start <= each.time < end
+            ]
+            told += any(each.kind is AlertKind.OUTAGE for each in alerts)
+            blamed += [
+                f"{'+'.join(lost)}: {each.kind}"
+                for each in alerts
+                if each.kind.about_person
+                and not any(old.kind is each.kind and abs(old.time - each.time) < DAY for old in usual)
+            ]
+        row(case.name, len(losses), told, ", ".join(blamed) or "none")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("homes", nargs="+", type=Path, help="with home.toml, events.csv and labels.csv")
     parser.add_argument("--trained", action="store_true", help="use a model trained on each first week")
     parser.add_argument("--extra-sensor", action="store_true", help="also try each sensor as the fourth")
+    parser.add_argument("--outages", action="store_true", help="also take sensors away for days")
     arguments = parser.parse_args()
     cases = [Case.load(folder) for folder in arguments.homes]
     report("All sensors", cases, arguments.trained)
     report("Door, bed and fridge", [case.only(case.three_sensors()) for case in cases], arguments.trained)
     if arguments.extra_sensor:
         report_extra_sensor(cases)
+    if arguments.outages:
+        report_outages(cases)
 
 
 if __name__ == "__main__":

@@ -77,10 +77,11 @@ class Carer:
         for time, sensor, state in readings:
             time = self._advance(time, changes)
             news = self.facts.take(time, sensor, state)
-            if news is News.AVAILABILITY:
+            if news is News.EVENT:
+                if self._unwoken:
+                    self._wake(time)
+            elif news is News.AVAILABILITY:
                 self._look_now(self._checks)
-            elif news is News.EVENT and self._unwoken:
-                self._wake(time)
         if (until := self.memory.clock if now is None else now) is not None:
             self._advance(until, changes)
         return changes

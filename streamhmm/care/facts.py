@@ -12,6 +12,7 @@ from streamhmm.home import DAY, MINUTE, Home, State
 BLINK = 15 * MINUTE  # an outage this short, such as a crash and a reboot, must not wipe out hours of quiet
 BLINDING_SHARE = 0.33  # of the sensors, or of the signs of life that they usually give
 DAILY_FADE = 0.9
+_LEVELS = {State.ON: True, State.OFF: False, State.UNAVAILABLE: None}
 
 
 class News(Enum):
@@ -46,8 +47,8 @@ class Facts:
         witness = self.witnesses.get(sensor)
         if witness is None:
             return News.NONE
-        record, on = witness.record, state is State.ON
-        if state is State.UNAVAILABLE:
+        record, on = witness.record, _LEVELS[state]
+        if on is None:
             if record.down_since:
                 return News.NONE
             record.down_since = time

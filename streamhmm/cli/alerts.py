@@ -1,6 +1,5 @@
 """`streamhmm alerts`"""
 
-import time
 from collections.abc import Iterator
 from datetime import datetime
 
@@ -12,9 +11,9 @@ from streamhmm.errors import UserError
 from streamhmm.home import DAY, HOUR, day_bounds
 from streamhmm.home.alerts import Alert, AlertKind, Notice
 from streamhmm.storage.alerts import MAX_SNOOZE_HOURS, PIN_REQUEST, SNOOZE_HOURS, Alerts
-from streamhmm.storage.database import Database, open_database
+from streamhmm.storage.clock import home_time
+from streamhmm.storage.database import open_database
 from streamhmm.storage.documents import Documents
-from streamhmm.storage.journal import Journal
 from streamhmm.storage.notices import Notices
 from streamhmm.transports.heartbeat import beat
 from streamhmm.transports.phones import MAX_SECONDS, Sending, describe_phone, require_apprise
@@ -40,7 +39,7 @@ def command() -> None:
 def list_(days: int, config: Config) -> None:
     """Show active and recent alerts, snoozes and pauses. This is the default."""
     with open_database(config.state_dir, create=False) as database:
-        alerts, now = Alerts(database), _now(config, database)
+        alerts, now = Alerts(database), home_time(config, database)
         lines = [_line(alert, config) for alert in alerts.between(now - days * DAY)] or ["No alerts."]
         for start, end, kind in alerts.silences(now):
             what = f"{kind} is snoozed" if kind else "Alerts about the person are paused"
@@ -61,7 +60,7 @@ def snooze(kinds: tuple[str, ...], hours: float, config: Config) -> None:
     if not 0 < hours <= MAX_SNOOZE_HOURS:
         raise UserError(f"--hours: a snooze lasts more than 0 and at most {MAX_SNOOZE_HOURS} hours")
     with open_database(config.state_dir, create=False) as database:
-        alerts, now = Alerts(database), _now(config, database)
+        alerts, now = Alerts(database), home_time(config, database)
         chosen = sorted({*kinds} or {alert.kind for alert in alerts.active()})
         if not chosen:
             raise UserError("no alert is active; name a kind to snooze it beforehand")
@@ -82,7 +81,7 @@ def pause(first: datetime, last: datetime | None, config: Config) -> None:
     start, _ = day_bounds(first.date(), config.home.zone)
     _, end = day_bounds((last or first).date(), config.home.zone)
     with open_database(config.state_dir) as database:
-        if end <= _now(config, database):
+        if end <= home_time(config, database):
             raise UserError(f"{dates} is over; `streamhmm skip` keeps past dates from being learned")
         Alerts(database).pause(start, end)
     click.echo(f"Alerts about the person are paused from {dates}. They resume by themselves.")
@@ -93,7 +92,7 @@ def pause(first: datetime, last: datetime | None, config: Config) -> None:
 def resume(config: Config) -> None:
     """End every snooze and pause, present or planned."""
     with open_database(config.state_dir, create=False) as database:
-        ended = Alerts(database).resume(_now(config, database))
+        ended = Alerts(database).resume(home_time(config, database))
     click.echo("Alerts are on again." if ended else "Nothing was snoozed or paused.")
 
 
@@ -127,12 +126,6 @@ def _try_deliveries(config: Config) -> Iterator[tuple[str, str]]:
         yield describe_phone(position, phone), Sending(phone, {0: notice}).finish(MAX_SECONDS).trouble
     if config.alerts.heartbeat:
         yield "heartbeat", beat(config.alerts.heartbeat)
-
-
-def _now(config: Config, database: Database) -> float:
-    if config.clock == "system":
-        return time.time()
-    return (Journal(database, config.home).span() or (0, 0))[1]
 
 
 def _say(moment: float, config: Config) -> str:

@@ -78,7 +78,7 @@ class SensorStuck(Check):
         if record.on and (witness.is_mat or witness.switches_itself_off):
             least = DAY if witness.is_mat else CHATTER
             if self._is_too_long(held, witness, "on", least):
-                return f"has been on for {say_length(held)} while life went on, and seems stuck"
+                return f"has been on for {say_length(held)} while life went on: it is stuck, or needs invert"
         return ""
 
     def _is_too_long(self, length: float, witness: Witness, topic: str, least: float) -> bool:

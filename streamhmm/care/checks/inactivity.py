@@ -12,15 +12,20 @@ from streamhmm.home.alerts import AlertKind
 AIM = 4 * HOUR  # for noticing a fall by day
 _NIGHT = habit(21, 14)
 _PATIENCE = {
-    Place.UP: Patience(2.75 * HOUR, 3 * HOUR, (_NIGHT,), 30 * MINUTE, 20 * MINUTE, AIM),
+    Place.UP: Patience(2.75 * HOUR, 2.9 * HOUR, (_NIGHT,), 30 * MINUTE, 20 * MINUTE, AIM),
     Place.SEATED: Patience(3 * HOUR, 3.5 * HOUR, (habit(20.25, 6.75),), 30 * MINUTE, 20 * MINUTE, AIM),
     Place.IN_BED: Patience(3.5 * HOUR, AIM, (habit(21, 16),), 2 * HOUR, 3 * HOUR, 14 * HOUR),
     Place.OUT: Patience(6 * HOUR, 8 * HOUR, (habit(9, 15),), 4 * HOUR, 2 * HOUR, 16 * HOUR),
 }
-# With this few sensors to pass on the way, a whole afternoon at home can go unseen.
+# With this few sensors to pass on the way, or none on the front door, a whole afternoon can go unseen.
 FEW_SENSORS = 3
 _UP_WITH_FEW = _PATIENCE[Place.UP]._replace(default=9 * HOUR, head_start=3 * HOUR, margin=HOUR, aim=12 * HOUR)
-_HIDES = {Kind.ENTRANCE: Place.OUT, Kind.BED: Place.IN_BED, Kind.SEAT: Place.SEATED}
+_HIDES = {
+    Kind.ENTRANCE: [Place.OUT],
+    Kind.BED: [Place.IN_BED],
+    Kind.SEAT: [Place.SEATED],
+    Kind.MOTION: list(Place),
+}
 _WHERE = {
     Place.UP: "They seem to be at home and up",
     Place.SEATED: "They seem to be seated",
@@ -39,7 +44,8 @@ class Inactivity(Check):
         self._set = {place: hours(getattr(limits, f"{place}_hours")) for place in Place}
         self.heed(*self._set.values())
         self._patience = dict(_PATIENCE)
-        if sum(not (each.is_bed or each.is_entrance) for each in facts.lookouts) < FEW_SENSORS:
+        indoors = sum(not (each.is_bed or each.is_entrance) for each in facts.lookouts)
+        if indoors < FEW_SENSORS or not any(each.is_entrance for each in facts.lookouts):
             self._patience[Place.UP] = _UP_WITH_FEW
 
     def concerns(self, now: float) -> Concerns:
@@ -54,10 +60,12 @@ class Inactivity(Check):
     def _possible_places(self) -> set[Place]:
         """Where they were last seen, and wherever a sensor that was not watching could hide them."""
         facts = self.facts
-        if not facts.trail.in_view:
-            return set(Place)
-        absent = [each for each in facts.lookouts if not each.has_watched(facts.marks.life)]
-        return {facts.trail.place, *(_HIDES[each.kind] for each in absent if each.kind in _HIDES)}
+        places = {facts.trail.place} if facts.trail.in_view else set(Place)
+        for each in facts.lookouts:
+            # A door that has merely been silent may belong to someone who no longer goes out.
+            if not each.has_watched(facts.marks.life) and (each.is_mat or not each.record.fault):
+                places.update(_HIDES.get(each.kind, ()))
+        return places
 
     def _limit(self, place: Place, start: float) -> float:
         clock = self.facts.clock.of_day(start)
