@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
 from math import inf
+from typing import NamedTuple
 
 from streamhmm.home import HOUR, MINUTE, UNKNOWN, BuiltIn, Episode, Label
 
@@ -15,10 +16,19 @@ BASELINE_DAYS = 28  # whole weeks, so that weekends have their due weight
 Tally = dict[str, float]  # by measure
 
 
+class Meters(NamedTuple):
+    time: float
+    home_time: float
+    meals: int
+
+
+_NEVER = Meters(0, 0, 0)
+
+
 @dataclass
 class Diary:
     turns: list[tuple[float, str]] = field(default_factory=list)  # each episode's start and meaning
-    closed: float = 0  # the end of the last day that was added up
+    closed: Meters = _NEVER  # as they stood when the last day was added up
     recent: dict[int, Tally] = field(default_factory=dict)  # these two by the day's end, oldest first
     baseline: dict[int, Tally] = field(default_factory=dict)
 

@@ -120,6 +120,7 @@ class Facts:
 
     def _weigh_outage(self, time: float) -> None:
         marks = self.marks
+        marks.door_is_down = any(each.is_entrance and each.record.down_since for each in self.lookouts)
         if self._is_blind():
             marks.blind_since = marks.blind_since or time
         elif marks.blind_since:

@@ -52,6 +52,9 @@ class Witness:
         self.in_bathroom = sensor.room in (Room.BATHROOM, Room.TOILET) or (
             sensor.room is None and sensor.kind in _WASHING
         )
+        self.serves_food = sensor.kind is Kind.FRIDGE or (
+            sensor.room is Room.KITCHEN and not self.can_misfire
+        )
         self.switches_itself_off = self.is_motion or sensor.kind in _WASHING
         self.least_hold = LEAST_OPENING if sensor.kind in CLOSABLE else LEAST_HOLD
 

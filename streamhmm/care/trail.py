@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from streamhmm.care.diary import BETWEEN_MEALS
 from streamhmm.care.experience import Experience
 from streamhmm.care.sensors import Witness
 from streamhmm.home import DAY, HOUR, MINUTE, Kind
@@ -29,6 +30,7 @@ class Marks:
     seen_by: str = ""
     watched_since: float = 0  # the end of the last outage that could have hidden them
     blind_since: float = 0  # 0 while enough sensors are available
+    door_is_down: bool = False  # so nobody can say whether they are in
     home_time: float = 0  # seconds that someone has spent at home and in view, up to `life`
 
     door: float = 0
@@ -42,6 +44,8 @@ class Marks:
     bed_event: float = 0
     in_bedroom: bool = False
     bathroom_since: float = 0
+    food: float = 0  # the last use of the kitchen
+    meals: int = 0  # ever
 
 
 class Trail:
@@ -80,12 +84,14 @@ class Trail:
         return Place.IN_BED if marks.in_bedroom and not self._beds else Place.UP
 
     def is_home(self, now: float) -> bool:
-        return not (self.marks.out or self.marks.blind_since) and now - self.quiet_since < LONGEST_HABIT
+        marks = self.marks
+        unseen = marks.out or marks.blind_since or marks.door_is_down
+        return not unseen and now - self.quiet_since < LONGEST_HABIT
 
     def home_time(self, now: float) -> float:
         """A clock that stands still while they are out or cannot be seen."""
         marks = self.marks
-        if marks.out or marks.blind_since:
+        if marks.out or marks.blind_since or marks.door_is_down:
             return marks.home_time
         return marks.home_time + min(now - self.quiet_since, LONGEST_HABIT)
 
@@ -115,6 +121,9 @@ class Trail:
                 marks.bathroom_since = 0
             elif witness.in_bathroom and not marks.bathroom_since:
                 marks.bathroom_since = time
+            if witness.serves_food:
+                marks.meals += time - marks.food > BETWEEN_MEALS
+                marks.food = time
             marks.in_bedroom = witness.in_bedroom
             marks.seen_by = witness.name
         marks.life = time

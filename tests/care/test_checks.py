@@ -1,4 +1,4 @@
-from streamhmm.home import HOUR, MINUTE, Episode, SensorStatus, State
+from streamhmm.home import DAY, HOUR, MINUTE, Episode, SensorStatus, State
 from streamhmm.routines import Today
 from tests.care.story import FLAT, Story, at, days, ordinary, pulse, row, until
 
@@ -139,28 +139,37 @@ def test_an_unusual_day_is_told_once_and_not_when_a_sensor_was_down():
     assert story.cleared("unusual_day") == [at(3, "00:00")]
 
 
-def live(story, first, stop, hours_out):
+def live(story, first, stop, sleep=lambda day: 8, without=()):
     for day in range(first, stop):
-        turns = [("07:30", 0, "idle"), ("08:10", 0, "tea"), ("08:30", 0, "idle"), ("10:00", 0, "walk")]
-        turns += [("10:00", hours_out(day) * HOUR + day % 3 * 10 * MINUTE, "idle"), ("23:00", 0, "nap")]
+        asleep = at(day, "23:00")
+        woken = asleep + sleep(day) * HOUR + day % 3 * 10 * MINUTE
         story.tell(
-            ordinary(day), episodes=[Episode(at(day, c) + late, None, name) for c, late, name in turns]
+            ordinary(day, without), episodes=[Episode(asleep, None, "nap"), Episode(woken, None, "idle")]
         )
     return story
 
 
 def test_a_decline_over_months_is_told_and_stays_until_the_baseline_is_pinned_anew():
-    story = live(Story(), 0, 150, lambda day: max(0.5, 3 - day / 50))
+    story = live(Story(), 0, 150, lambda day: max(5, 8 - day / 40))
     (alert,) = story.raised()
-    assert (alert.kind, alert.subject) == ("slow_change", "outings")
-    assert "hours out a day of late, against 2.9" in alert.message
+    assert (alert.kind, alert.subject) == ("slow_change", "sleep")
+    assert "hours of sleep a day of late, against 7.8" in alert.message
     assert story.restart().tell().carer.active == [alert]
     story.carer.pin_baseline()
-    assert live(story, 150, 180, lambda day: 0.5).raised() == [alert]
+    assert live(story, 150, 180, lambda day: 5).raised() == [alert]
     assert story.carer.active == []
 
 
-def test_a_lost_door_sensor_is_no_decline_in_outings():
-    story = live(Story(FLAT | {"back": {"kind": "entrance"}}, off=["sensor_silent"]), 0, 15, lambda day: 3)
-    story.tell(row(14, "23:30", "back", "unavailable"))
-    assert live(story, 15, 70, lambda day: 0.1).kinds == ["outage"]
+def test_fewer_meals_and_outings_are_told_from_the_sensors_alone():
+    def outing(day):
+        return pulse(day, "15:05", "door") + pulse(day, "17:55", "door")
+
+    before = [each for each in days(0, 30) if not 0 < (each.time - at(0, "15:05")) % DAY < 2.8 * HOUR]
+    later = [each for each in days(30, 50) if not 0 <= (each.time - at(0, "13:10")) % DAY < MINUTE]
+    story = Story().tell(before + [each for day in range(30) for each in outing(day)] + later)
+    assert {alert.subject for alert in story.raised("slow_change")} == {"meals", "outings"}
+
+
+def test_a_lost_bed_sensor_is_no_decline_in_sleep():
+    story = live(Story(), 0, 30).tell(row(29, "23:30", "bed", "unavailable"))
+    assert live(story, 30, 70, lambda day: 2, without=["bed"]).kinds == ["outage"]

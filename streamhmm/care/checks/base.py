@@ -9,6 +9,7 @@ from streamhmm.home import HOUR, MINUTE
 from streamhmm.home.alerts import Alert, AlertKind
 
 Concerns = Iterator[tuple[str, str]]  # subject and message
+AS_BEFORE = "as before"  # for a concern that has been raised, which keeps its first message
 
 
 class Check:
@@ -36,10 +37,9 @@ class Check:
             self.due = min(self.due, deadline)
         return now >= deadline
 
-    def standing(self, subject: str, since: float) -> Concerns:
+    def stands(self, since: float, subject: str = "") -> bool:
         """An alert raised about a spell stands until the spell ends, even if the sensors fail meanwhile."""
-        if (alert := self.raised.get(subject)) and alert.time > since:
-            yield subject, alert.message
+        return subject in self.raised and self.raised[subject].time > since
 
     def heed(self, *limits: float | None) -> None:
         """Look soon enough for the limits that the user has set."""

@@ -2,7 +2,7 @@
 
 from math import inf
 
-from streamhmm.care.checks.base import Check, Concerns, minutes
+from streamhmm.care.checks.base import AS_BEFORE, Check, Concerns, minutes
 from streamhmm.care.clock import say_length
 from streamhmm.care.experience import longest
 from streamhmm.care.facts import Facts
@@ -31,8 +31,8 @@ class LongBathroomVisit(Check):
         facts, start = self.facts, self.facts.marks.bathroom_since
         if not start:
             return
-        if standing := list(self.standing("", start)):
-            yield from standing
+        if self.stands(start):
+            yield "", AS_BEFORE
         elif (
             self.reached(start + self.lead, now)
             and facts.trail.place is Place.UP

@@ -1,6 +1,6 @@
 """Too long in bed, and too long out of it at night."""
 
-from streamhmm.care.checks.base import Check, Concerns, minutes
+from streamhmm.care.checks.base import AS_BEFORE, Check, Concerns, minutes
 from streamhmm.care.clock import say_length
 from streamhmm.care.experience import repeated
 from streamhmm.care.facts import Facts
@@ -24,9 +24,9 @@ class StillInBed(Check):
 
     def concerns(self, now: float) -> Concerns:
         facts, start = self.facts, self.facts.trail.in_bed_since
-        if standing := list(self.standing("", start)):
+        if self.stands(start):
             if not facts.marks.vacated or not self.reached(facts.marks.vacated + LEAST_BED_EXIT, now):
-                yield from standing
+                yield "", AS_BEFORE
         elif (
             facts.marks.bed_event > facts.marks.roused - SETTLING_DOWN
             and facts.trail.place is Place.IN_BED
@@ -59,8 +59,8 @@ class LongBedExit(Check):
         left = marks.vacated
         if not left or not facts.clock.within(left, night) or marks.life > facts.clock.next(night[1], left):
             return
-        if standing := list(self.standing("", left)):
-            yield from standing
+        if self.stands(left):
+            yield "", AS_BEFORE
         elif (
             left - marks.lay_down >= ASLEEP_AFTER
             and marks.door < left  # going out has its own alert

@@ -1,6 +1,6 @@
 """The front door and the fridge: used at the wrong time, left open, or not used at all."""
 
-from streamhmm.care.checks.base import Check, Concerns, hours, minutes
+from streamhmm.care.checks.base import AS_BEFORE, Check, Concerns, hours, minutes
 from streamhmm.care.clock import say_length
 from streamhmm.care.experience import repeated
 from streamhmm.care.facts import Facts
@@ -22,8 +22,8 @@ class NightExit(Check):
         facts, marks = self.facts, self.facts.marks
         if not marks.out:
             return
-        if standing := list(self.standing("", marks.door)):
-            yield from standing
+        if self.stands(marks.door):
+            yield "", AS_BEFORE
         elif (
             marks.was_in
             and facts.clock.within(marks.door, self.limits.night)
@@ -61,8 +61,8 @@ class LeftOpen(Check):
             opened = door.record.changed
             if not door.record.on:
                 continue
-            if standing := list(self.standing(door.name, door.record.sign)):
-                yield from standing
+            if self.stands(door.record.sign, door.name):
+                yield door.name, AS_BEFORE
             elif (
                 door.works
                 and self.reached(opened + self.lead, now)
@@ -94,8 +94,8 @@ class FridgeUnused(Check):
         if not fridges:
             return
         last = max(fridges, key=lambda each: each.record.used)
-        if standing := list(self.standing("", max(each.record.sign for each in fridges))):
-            yield from standing
+        if self.stands(max(each.record.sign for each in fridges)):
+            yield "", AS_BEFORE
         elif all(each.works for each in fridges) and facts.trail.is_home(now):
             unused = facts.trail.home_time(now) - last.record.used
             left = (hours(self.limits.fridge_unused_hours) or DAY) - unused

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from streamhmm.care.checks.base import Check, Concerns, hours, minutes
+from streamhmm.care.checks.base import AS_BEFORE, Check, Concerns, hours, minutes
 from streamhmm.care.clock import say_length
 from streamhmm.care.experience import longest
 from streamhmm.care.sensors import BREATHER, Witness
@@ -61,8 +61,8 @@ class SensorStuck(Check):
                 continue
             if not record.on and now - record.changed >= BREATHER:
                 record.fault = None
-            elif standing := list(self.standing(witness.name, record.busy_since)):
-                yield from standing
+            elif self.stands(record.busy_since, witness.name):
+                yield witness.name, AS_BEFORE
             elif fault := self._fault(witness):
                 record.fault = self.kind
                 self.facts.distrust(witness)
@@ -131,7 +131,7 @@ class Outage(Check):
             # While any of a group is still down, its alert stands.
             earlier = [each for each in self.raised.values() if since < each.time <= since + wait + TOGETHER]
             if earlier:
-                yield earlier[0].subject, earlier[0].message
+                yield earlier[0].subject, AS_BEFORE
             elif self.reached(since + wait, now):
                 lost = f"No word from {self._describe(names)} since {self.facts.clock.say(since, now)}."
                 blind = " Until that is put right, a fall could go unnoticed." * bool(

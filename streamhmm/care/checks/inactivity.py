@@ -1,10 +1,10 @@
 """No sign of life for longer than is usual there, at that time of day."""
 
-from streamhmm.care.checks.base import Check, Concerns, hours
+from streamhmm.care.checks.base import AS_BEFORE, Check, Concerns, hours
 from streamhmm.care.clock import say_length
 from streamhmm.care.facts import Facts
 from streamhmm.care.patience import Patience, habit
-from streamhmm.care.trail import Place
+from streamhmm.care.trail import LONGEST_HABIT, Place
 from streamhmm.config.alerts import LimitsConfig
 from streamhmm.home import HOUR, MINUTE, Kind
 from streamhmm.home.alerts import AlertKind
@@ -19,7 +19,7 @@ _PATIENCE = {
 }
 # With this few sensors to pass on the way, or none on the front door, a whole afternoon can go unseen.
 FEW_SENSORS = 3
-_UP_WITH_FEW = _PATIENCE[Place.UP]._replace(default=9 * HOUR, head_start=3 * HOUR, margin=HOUR, aim=12 * HOUR)
+_UP_WITH_FEW = _PATIENCE[Place.UP]._replace(default=7 * HOUR, head_start=2 * HOUR, margin=HOUR, aim=12 * HOUR)
 _HIDES = {
     Kind.ENTRANCE: [Place.OUT],
     Kind.BED: [Place.IN_BED],
@@ -50,8 +50,8 @@ class Inactivity(Check):
 
     def concerns(self, now: float) -> Concerns:
         facts, start = self.facts, self.facts.trail.quiet_since
-        if standing := list(self.standing("", facts.marks.life)):
-            yield from standing
+        if self.stands(facts.marks.life):
+            yield "", AS_BEFORE
         elif facts.lookouts and not facts.marks.blind_since and self.reached(start + self.lead, now):
             limit = max(self._limit(place, start) for place in self._possible_places())
             if self.reached(start + limit, now):
@@ -68,6 +68,8 @@ class Inactivity(Check):
         return places
 
     def _limit(self, place: Place, start: float) -> float:
+        if place is Place.OUT and self.facts.marks.door_is_down:
+            return self._set[place] or LONGEST_HABIT  # outings go unseen, and so unlearned
         clock = self.facts.clock.of_day(start)
         return self._set[place] or self._patience[place].limit(self.facts.experience, place, start, clock)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from datetime import time
 
-from streamhmm.care.checks.base import Check, Concerns
+from streamhmm.care.checks.base import AS_BEFORE, Check, Concerns
 from streamhmm.care.facts import Facts
 from streamhmm.config.alerts import LimitsConfig
 from streamhmm.home import HOUR, Kind
@@ -30,9 +30,9 @@ class UnusualDay(Check):
     def concerns(self, now: float) -> Concerns:
         clock = self.facts.clock
         midnight = clock.last(time(0), now)
-        if standing := list(self.standing("", midnight)):
+        if self.stands(midnight):
             self.reached(clock.next(time(0), now), now)
-            yield from standing
+            yield "", AS_BEFORE
         elif self.facts.marks.life > midnight:
             self.reached(min(clock.next(look, now) for look in LOOKS), now)
             if any(clock.last(look, now) == now for look in LOOKS) and self._seen_whole(midnight):
