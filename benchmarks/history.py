@@ -64,9 +64,17 @@ def time_reading(title: str, path: Path) -> None:
     print(f"{'read, ' + title:24}{ours:6.2f} s  {ours / floor:4.1f} times csv.reader alone", flush=True)
 
 
-def time_command(title: str, *arguments: str | Path) -> None:
+def command_cost(*arguments: str | Path, folder: Path | None = None) -> tuple[float, float]:
+    """Its seconds of CPU and its peak megabytes."""
     command = [sys.executable, "-c", MEASURE, sys.executable, "-m", "streamhmm", *arguments]
-    seconds, megabytes = map(float, subprocess.check_output(command).split())
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    seconds, megabytes = map(float, done.stdout.split())
+    return seconds, megabytes
+
+
+def time_command(title: str, *arguments: str | Path) -> None:
+    seconds, megabytes = command_cost(*arguments)
     print(f"{title:24}{seconds:6.2f} s  {megabytes:4.0f} MB", flush=True)
 
 
