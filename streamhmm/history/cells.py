@@ -10,8 +10,8 @@ from streamhmm.home import State
 # Apostrophes already there get one more, so that no two names are written alike.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _STATES = {
-    **dict.fromkeys(("on", "1", "true", "open", "home"), State.ON),
-    **dict.fromkeys(("off", "0", "false", "closed", "close", "not_home"), State.OFF),
+    **dict.fromkeys(("on", "1", "1.0", "true", "open", "home"), State.ON),
+    **dict.fromkeys(("off", "0", "0.0", "false", "closed", "close", "not_home"), State.OFF),
     **dict.fromkeys(("unavailable", "unknown"), State.UNAVAILABLE),
 }
 

@@ -9,14 +9,20 @@ from streamhmm.home import DAY
 
 _SPREADSHEET_EPOCH = datetime.fromisoformat("1899-12-30")
 _NUMBER = re.compile(r"(?P<whole>\d+)(?:[.,](?P<fraction>\d+))?")
-_DATE_AND_CLOCK = re.compile(
-    r"""(?P<date>.{6,40}?)
-        (?: (?:\ at\ |[\s,T]+) (?P<hour>\d\d?) : (?P<minute>[0-5]\d) (?: : (?P<second>[0-5]\d(?:[.,]\d+)?) )?
-            \s* (?: (?P<half>[ap])\.?m\.? )?
-            \s* (?P<utc>Z|UTC|GMT)? (?P<offset>[+-]\d\d(?::?\d\d)?)?
-        )?""",
+_CLOCK = re.compile(
+    r"""(?P<hour>\d\d?) : (?P<minute>[0-5]\d) (?: : (?P<second>[0-5]\d(?:[.,]\d+)?) )?
+        \s* (?: (?P<half>[ap])\.?m\.? )?
+        \s* (?P<utc>Z|UTC|GMT)? (?P<offset>[+-]\d\d(?::?\d\d)?)?""",
     re.IGNORECASE | re.VERBOSE,
 )
+_DATE_AND_CLOCK = re.compile(
+    rf"(?P<date>.{{6,40}}?) (?: (?:\ at\ |[\s,T]+) {_CLOCK.pattern} )?", _CLOCK.flags
+)
+
+
+def is_clock(text: str) -> bool:
+    """Whether it is a time of day with no date."""
+    return bool(_CLOCK.fullmatch(text.strip()))
 
 
 def parse_spelling(text: str, midnight: Callable[[str], datetime]) -> datetime:

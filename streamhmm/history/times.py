@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 
 from streamhmm.history.dates import DateReader
 from streamhmm.history.problems import quote
-from streamhmm.history.spellings import parse_spelling
+from streamhmm.history.spellings import is_clock, parse_spelling
 from streamhmm.home import DAY
 
 _EPOCH = datetime.fromisoformat("1970-01-01")
@@ -67,6 +67,10 @@ class TimeReader:
         try:
             return parse_spelling(text, self._midnight)
         except (ValueError, OverflowError):
+            if is_clock(text):
+                raise ValueError(
+                    f"{quote(text)} has no date, in its own cell or in a column 'date'"
+                ) from None
             raise ValueError(f"{quote(text)} is not a date and time, such as 2026-03-04 07:15:02") from None
 
     def _from_wall_clock(self, moment: datetime) -> float:

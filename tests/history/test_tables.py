@@ -33,6 +33,9 @@ SAVED = {
     "code fence": f"```csv\n{CLEAN}```\n",
     "unsorted": "\n".join([LINES[0], *LINES[2:], LINES[1]]),
     "two files joined": "\n".join([*LINES[:2], LINES[0], *LINES[2:]]),
+    "a date column": "Date," + CLEAN.replace("2026-03-04T", "4 Mar 2026,"),
+    "a needless date column": "date," + CLEAN.replace("2026-03-04T", "2026-03-04,2026-03-04T"),
+    "numbers": CLEAN.replace(",on", ",1.0").replace(",off", ",0.0"),
     "other words": CLEAN.replace(",on", ",Open").replace(",off", ",FALSE"),
 }
 
@@ -72,6 +75,7 @@ def test_skipped_rows_are_still_reported(file, caplog):
         ("", "empty"),
         ("when,what\n1,2\n", "no header names the columns"),
         (LABELS, "holds labels"),
+        ("date," + CLEAN.replace("2026-03-04T", ","), "line 2: '07:15:02' has no date"),
         (CLEAN.encode("utf-16"), "not UTF-8 text.*--encoding"),
         (CLEAN.replace("bed", '"bed'), "line 2: a quotation mark"),
         (CLEAN.replace("off\n", 'off,"note\n', 1), "line 2: a quotation mark"),
@@ -138,6 +142,24 @@ def test_the_shorter_of_two_labels_wins(file):
     ]
 
 
+@pytest.mark.parametrize(
+    "diary",
+    [
+        "Date,From,To,Activity\n28/03/2026,7:30 pm,24:00,tv\n"
+        "29/03/2026,0:00,7:00,nap\n29/03/2026,23:00,7:00,nap",
+        "start,end,activity\n2026-03-28 19:30,0:00,tv\n2026-03-29,07:00,nap\n2026-03-29 23:00,07:00,nap",
+        "Start date,Start time,End date,End time,Activity\n2026-03-28,19:30,2026-03-29,00:00,tv\n"
+        "2026-03-29,00:00,,07:00,nap\n2026-03-29,23:00,2026-03-30,07:00,nap",
+    ],
+)
+def test_a_diary_may_give_dates_and_times_apart(file, diary):
+    assert read_labels(file(diary), HOME) == [
+        (at("2026-03-28T19:30"), at("2026-03-29T00:00"), "tv"),
+        (at("2026-03-29T00:00"), at("2026-03-29T07:00"), "nap"),
+        (at("2026-03-29T23:00"), at("2026-03-30T07:00"), "nap"),
+    ]
+
+
 def test_each_activity_gets_one_spelling(file):
     names = ["Sleeping", "NAP", "Watch TV", "watch tv", "unknown"]
     rows = "".join(f"2026-03-04 0{n}:00,2026-03-04 0{n}:30,{name}\n" for n, name in enumerate(names))
@@ -149,6 +171,7 @@ def test_each_activity_gets_one_spelling(file):
     ("row", "message"),
     [
         ("2026-03-04 08:00,2026-03-04 07:00,nap", "ends before it starts"),
+        ("2026-03-04 12:30,1:15,lunch", "if 1:15 is on the next day, give it its date"),
         ("2026-03-04 07:00,2026-03-04 08:00,", "name needs"),
         ("2026-03-04 07:00,2026-03-04 08:00,cooking, eating", "too many columns"),
     ],
