@@ -6,7 +6,7 @@ from enum import Enum, auto
 from streamhmm.care.clock import Clock
 from streamhmm.care.experience import Experience, Lessons
 from streamhmm.care.sensors import BREATHER, LEAST_HOLD, LEAST_REST, Record, Witness
-from streamhmm.care.trail import Marks, Trail
+from streamhmm.care.trail import LONGEST_HABIT, Marks, Trail
 from streamhmm.home import DAY, MINUTE, Home, State
 
 BLINK = 15 * MINUTE  # an outage this short, such as a crash and a reboot, must not wipe out hours of quiet
@@ -98,7 +98,7 @@ class Facts:
         rest, busy = self.trail.home_time(time) - record.used, record.changed - record.busy_since
         if rest >= LEAST_REST:
             self.experience.note(f"rest {witness.name}", time - rest, rest)
-        if busy >= LEAST_HOLD and not record.fault:
+        if LEAST_HOLD <= busy <= LONGEST_HABIT:
             self.experience.note(f"busy {witness.name}", record.busy_since, busy)
         record.busy_since, record.fault = time, None
 

@@ -173,3 +173,15 @@ def test_fewer_meals_and_outings_are_told_from_the_sensors_alone():
 def test_a_lost_bed_sensor_is_no_decline_in_sleep():
     story = live(Story(), 0, 30).tell(row(29, "23:30", "bed", "unavailable"))
     assert live(story, 30, 70, lambda day: 2, without=["bed"]).kinds == ["outage"]
+
+
+def test_sensors_that_fail_together_make_one_alert_which_lasts_until_all_are_back():
+    story = Story().tell(until(ordinary(0), 0, "09:00"))
+    story.tell(row(0, "09:02", "cups", "unavailable") + row(0, "09:03", "fridge", "unavailable"))
+    story.tell(row(0, "09:10", "door", "unavailable"))
+    story.tell(row(0, "10:00", "cups", "off") + row(0, "10:30", "fridge", "off"))
+    assert [alert.message.partition(".")[0] for alert in story.raised()] == [
+        "No word from cups, fridge since 09:02",
+        "No word from door since 09:10",
+    ]
+    assert story.cleared("outage") == [at(0, "10:30")]

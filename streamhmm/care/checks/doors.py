@@ -96,7 +96,7 @@ class FridgeUnused(Check):
         last = max(fridges, key=lambda each: each.record.used)
         if self.stands(max(each.record.sign for each in fridges)):
             yield "", AS_BEFORE
-        elif all(each.works for each in fridges) and facts.trail.is_home(now):
+        elif facts.trail.is_home(now) and not any(each.record.down_since for each in fridges):
             unused = facts.trail.home_time(now) - last.record.used
             left = (hours(self.limits.fridge_unused_hours) or DAY) - unused
             if left < 1 and not self.limits.fridge_unused_hours:

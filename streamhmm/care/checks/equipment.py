@@ -129,15 +129,13 @@ class Outage(Check):
         for group in self._groups():
             since, names = group[0].record.down_since, [each.name for each in group]
             # While any of a group is still down, its alert stands.
-            earlier = [each for each in self.raised.values() if since < each.time <= since + wait + TOGETHER]
+            earlier = [each for each in self.raised.values() if abs(since + wait - each.time) <= TOGETHER]
             if earlier:
                 yield earlier[0].subject, AS_BEFORE
             elif self.reached(since + wait, now):
                 lost = f"No word from {self._describe(names)} since {self.facts.clock.say(since, now)}."
-                blind = " Until that is put right, a fall could go unnoticed." * bool(
-                    self.facts.marks.blind_since
-                )
-                yield names[0], lost + blind
+                risk = " Meanwhile a fall would go unnoticed." if self.facts.marks.blind_since else ""
+                yield names[0], lost + risk
 
     def _groups(self) -> list[list[Witness]]:
         down = [each for each in self.facts.witnesses.values() if each.record.down_since]
