@@ -84,8 +84,8 @@ class Screen:
             bar = ("━" * filled, _colour(activity)), ("─" * (room - filled), "dim")
             rows.append(Text.assemble((f"{activity:11}", style), *bar, (f"{chance:5.0%}", style)))
         rows += [Text(), *(Text(f"· {reason}") for reason in belief.reasons)]
-        title = Text.assemble("Now: ", (belief.activity, f"bold {_colour(belief.activity)}"))
-        return _panel(title, rows, width, len(self._sensors))
+        name = Text(belief.activity, f"bold {_colour(belief.activity)}")
+        return _panel("Now: ", rows, width, len(self._sensors), name)
 
     def _day_panel(self, picture: Picture, width: int, news_rows: int) -> Panel:
         cells = list(picture.cells)[-max(width - 15, 1) :]
@@ -101,9 +101,9 @@ class Screen:
         return _panel("Activities", rows, width, 2 + news_rows)
 
 
-def _panel(title: str | Text, rows: Iterable[Text], width: int, height: int) -> Panel:
+def _panel(title: str, rows: Iterable[Text], width: int, height: int, *ending: Text) -> Panel:
     lines = Text("\n", no_wrap=True, overflow="ellipsis").join(rows)
-    heading = Text.assemble(title, style="bold default")
+    heading = Text.assemble((title, "bold default"), *ending)
     return Panel(lines, title=heading, title_align="left", border_style=_GREY, width=width, height=height + 2)
 
 

@@ -20,6 +20,7 @@ PORT_NAME = "simulation"
 HISTORY_DAYS = 35
 _PLAYED_DAYS = 200  # more than a real day at the usual speed
 _SEED = 1
+_HANDOVER = 1.0  # seconds between the history and the daemon
 
 
 class Stage(NamedTuple):
@@ -79,12 +80,13 @@ def _rising(simulation: Simulation) -> float:
 
 
 def _split(readings: Iterable[Reading], earliest: float) -> tuple[list[Reading], Iterator[Reading]]:
-    """At a moment when every sensor is off, which is what a new daemon takes them to be."""
-    rest, history, on = iter(readings), [], set[str]()
+    """At a quiet moment when every sensor is off, which is what a new daemon takes them to be."""
+    rest, history, on = iter(readings), list[Reading](), set[str]()
     for reading in rest:
+        if reading.time >= earliest and not on and reading.time > history[-1].time + _HANDOVER:
+            break
         history.append(reading)
         on ^= {reading.sensor}
-        if reading.time >= earliest and not on:
-            break
-    # An import ends in an outage, so each sensor says where it stands.
-    return history, chain([Reading(history[-1].time, name, State.OFF) for name in FLAT.sensors], rest)
+    # An import ends in an outage, so each sensor then says where it stands.
+    levels = [Reading(history[-1].time + _HANDOVER, name, State.OFF) for name in FLAT.sensors]
+    return history, chain(levels, [reading], rest)

@@ -19,7 +19,7 @@ def choose_questions(episodes: Iterable[Episode], labels: Sequence[Label], count
 
     def worth(episode: Episode) -> float:
         length = min((episode.end or episode.start) - episode.start, _FULL_LESSON) / _FULL_LESSON
-        return max(1 - episode.confidence, _LEAST_DOUBT) * sqrt(length / (1 + taught[episode.activity]))
+        return max(1 - episode.confidence, _LEAST_DOUBT) * length / sqrt(1 + taught[episode.activity])
 
     chosen: list[Episode] = []
     while candidates and len(chosen) < count and worth(best := max(candidates, key=worth)) >= _WORTH_ASKING:

@@ -33,11 +33,14 @@ def start_demo(tmp_path):
 
 
 def test_in_a_pipe_it_prints_lines_serves_weeks_of_history_and_ends_by_itself(start_demo):
-    demo = start_demo("--seconds", "3", "--speed", "5000")
+    demo = start_demo("--seconds", "5", "--speed", "2000")
     port = next(int(found[1]) for line in demo.stdout if (found := re.search(r"127.0.0.1:(\d+)", line)))
-    assert fetch(port, "/api/now").json["home"] == "Simulated home"
+    now = fetch(port, "/api/now").json
+    assert now["home"] == "Simulated home"
     nights = fetch(port, "/api/trends/30").json["measures"]["sleep"][:-1]
     assert all(4 < hours < 12 for hours in nights)
+    today = fetch(port, f"/api/days/{now['today']['date']}").json
+    assert not any(sensor["unavailable"] for sensor in today["sensors"])
     output = demo.stdout.read()
     assert demo.wait() == 0, demo.stderr.read()
     assert re.search(r"sensor +bed off", output)

@@ -91,7 +91,7 @@ export function openSheet(stretch) {
 function account({ activity, confidence, reasons }) {
   if (activity === "unknown") return "No sensor was available.";
   const guess = `Recognised as ${title(activity)}${confidence ? `, ${percent(confidence)} sure` : ""}`;
-  return reasons.length ? `${guess}: ${reasons.join("; ")}.` : `${guess}.`;
+  return reasons.length ? `${guess}. ${title(reasons.join("; "))}.` : `${guess}.`;
 }
 
 /** The first tap: a list of episodes, each of which opens the sheet. */

@@ -65,6 +65,8 @@ export function draw(day, _, part = "") {
           sensorLane(sensor, first - seconds(day.hours[0]), last - seconds(day.hours[0])),
         ),
       ),
+      day.sensors.some(({ unavailable }) => unavailable.length) &&
+        note("A sensor’s lane is shaded while it was unavailable."),
       legend(day.totals.map(([activity, total]) => [activity, duration(total)])),
     ),
     card(

@@ -69,7 +69,7 @@ function present({ belief, recent: [latest], time }) {
         html(
           "ul.reasons",
           { "aria-label": "Reasons" },
-          belief.reasons.map((reason) => html("li", {}, sentence(reason))),
+          belief.reasons.map((reason) => html("li", {}, title(reason))),
         ),
       known && button(".plain", correct, icon("teach"), "Confirm or correct"),
     ),

@@ -6,7 +6,7 @@ import { icon } from "../icons.js";
 import { badge, button, card, note, tone } from "../parts.js";
 import { openSheet } from "../sheet.js";
 import { state } from "../state.js";
-import { addSeconds, between, dayName, percent, period, sentence, title } from "../words.js";
+import { addSeconds, between, dayName, percent, period, title } from "../words.js";
 
 export const tab = "Teach";
 export const keepsMs = () => Infinity; // questions must not change under a finger
@@ -57,7 +57,7 @@ const question = (episode) =>
     ),
     note(
       `${between(episode.start, episode.end)}, ${percent(episode.confidence)} sure`,
-      episode.reasons.length > 0 && `. ${sentence(episode.reasons.join("; "))}.`,
+      episode.reasons.length > 0 && `. ${title(episode.reasons.join("; "))}.`,
     ),
     html(
       "div.buttons",
