@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
 
-from streamhmm.config import Config
+from streamhmm.config import Config, load_config
 from streamhmm.errors import UserError
 from streamhmm.storage.database import FILE_NAME, open_database
+from streamhmm.storage.lock import daemon_is_running
 from streamhmm.storage.upkeep import back_up
 from streamhmm.transports.broker_login import CREDENTIAL
 
@@ -19,12 +20,12 @@ STATE = Path("var/lib", NAME)
 UNIT = Path("etc/systemd/system", f"{NAME}.service")
 COMMAND = Path("usr/local/bin", NAME)
 USUAL_PYTHON = "/opt/streamhmm/bin/python"
-_HIDDEN_FROM_SERVICE = ("/home", "/root", "/tmp")
+HIDDEN_FROM_SERVICE = ("/home", "/root", "/tmp")
 
 
 def install(config_path: Path, config: Config) -> None:
-    if _is_hidden(Path(sys.prefix)):
-        raise UserError(f"the service cannot see {sys.prefix}; `sudo make install` puts a copy in /opt")
+    for python in filter(_is_hidden, (Path(sys.prefix), Path(sys.base_prefix))):
+        raise UserError(f"the service cannot see {python}; use `sudo make install` with the system's Python")
     if subprocess.run(["id", NAME], capture_output=True).returncode:
         _run("useradd", "--system", "--user-group", "--no-create-home", "--shell", "/usr/sbin/nologin", NAME)
     root = Path("/")
@@ -54,11 +55,20 @@ def _adopt(config_path: Path, config: Config, settings: Path, state: Path) -> No
     folder = config_path.parent
     if config.state_dir != folder / "state":
         raise UserError(f"{config_path}: the service keeps its state in /{STATE}; remove state_dir first")
-    needed = list(_files_named(config))
-    if hidden := [path for path in needed if _is_hidden(path) and not path.is_relative_to(folder)]:
-        raise UserError(f"the service cannot see {hidden[0]}; move it beside {config_path.name}")
+    if daemon_is_running(config.state_dir):
+        raise UserError(f"a daemon is running on {config.state_dir}; stop it, as the service takes its place")
     for directory, mode in ((settings, 0o750), (state, 0o700)):
-        directory.mkdir(mode=mode, parents=True, exist_ok=True)
+        directory.mkdir(parents=True, exist_ok=True)
+        directory.chmod(mode)
+    for path in _files_named(config):
+        if path.is_relative_to(folder) and ".." not in path.relative_to(folder).parts:
+            _copy(path, settings / path.relative_to(folder), 0o640)
+    _copy(config_path, draft := settings / "home.toml.new", 0o640)
+    for path in _files_named(load_config(draft)):
+        if not path.exists() or (_is_hidden(path) and not path.is_relative_to(settings)):
+            raise UserError(
+                f"the service would not find {path}; put it beside {config_path.name}, under a relative path"
+            )
     if (config.state_dir / FILE_NAME).exists() and not (state / FILE_NAME).exists():
         with open_database(config.state_dir) as database:
             back_up(database, state / FILE_NAME)
@@ -66,10 +76,7 @@ def _adopt(config_path: Path, config: Config, settings: Path, state: Path) -> No
         (settings / "state").symlink_to(state)
     if (folder / CREDENTIAL).exists():
         _copy(folder / CREDENTIAL, settings / CREDENTIAL, 0o600)
-    for path in needed:
-        if path.is_relative_to(folder):
-            _copy(path, settings / path.relative_to(folder), 0o640)
-    _copy(config_path, settings / "home.toml", 0o640)
+    draft.rename(settings / "home.toml")  # last, because it marks the adoption as done
 
 
 def _files_named(config: Config) -> Iterator[Path]:
@@ -79,7 +86,7 @@ def _files_named(config: Config) -> Iterator[Path]:
 
 
 def _is_hidden(path: Path) -> bool:
-    return any(path.is_relative_to(folder) for folder in _HIDDEN_FROM_SERVICE)
+    return any(path.is_relative_to(folder) for folder in HIDDEN_FROM_SERVICE)
 
 
 def _copy(source: Path, target: Path, mode: int) -> None:

@@ -23,14 +23,7 @@ MAX_SECONDS = 6 * HOUR  # a child that hangs must not block every later night
 class Scheduling:
     def __init__(self, config: Config, config_path: Path, database: Database, machine: Machine) -> None:
         self._config = config
-        self._command = [
-            sys.executable,
-            "-m",
-            "streamhmm",
-            "retrain",
-            "--config",
-            str(config_path.absolute()),
-        ]
+        self._config_path = config_path.absolute()
         self._documents = Documents(database)
         self._machine = machine
         self._child: subprocess.Popen[bytes] | None = None
@@ -75,8 +68,13 @@ class Scheduling:
 
     def _start(self) -> None:
         log.info("Retraining.")
-        # Its verdict belongs in the log, which is standard error.
-        self._child = subprocess.Popen(self._command, stdin=subprocess.DEVNULL, stdout=sys.__stderr__)
+        command = [sys.executable, "-m", "streamhmm", "retrain", "--config", str(self._config_path)]
+        try:
+            # Its verdict belongs in the log, which is standard error.
+            self._child = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=sys.__stderr__)
+        except OSError as error:
+            log.warning("Retraining could not be started (%s); the model in use stays.", error.strerror)
+            return
         self._deadline = self._machine.monotonic() + MAX_SECONDS
         with suppress(OSError):
             os.setpriority(os.PRIO_PROCESS, self._child.pid, 19)

@@ -122,9 +122,9 @@ def _usual_followers(config: Config) -> list[FollowerFactory]:
 
 def _session_name(documents: Documents) -> str:
     """It belongs to this state alone, and is the 23 letters and digits that every broker must accept."""
-    if documents.get("session") is None:
-        documents.put("session", f"streamhmm{secrets.token_hex(7)}".encode())
-    return (documents.get("session") or b"").decode()
+    name = documents.get("session") or f"streamhmm{secrets.token_hex(7)}".encode()
+    documents.put("session", name)
+    return name.decode()
 
 
 @contextmanager

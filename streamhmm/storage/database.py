@@ -1,5 +1,6 @@
 """Opens the state privately and durably, and explains what SQLite refuses."""
 
+import logging
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -8,11 +9,13 @@ from pathlib import Path
 
 from streamhmm.errors import UserError
 
+log = logging.getLogger(__name__)
+
 FILE_NAME = "streamhmm.db"
 FORMAT_VERSION = 1
 BUSY_SECONDS = 30  # every writer keeps its transactions far shorter than this
 
-_DAMAGED = "is damaged, and was left as it is. Restore a backup, or move the file away to start afresh"
+_DAMAGED = "is damaged, and was left as it is. Restore a backup, or move its folder away to start afresh"
 _TROUBLES = {
     sqlite3.SQLITE_FULL: "cannot grow because the disk is full. What it holds is intact; free some space",
     sqlite3.SQLITE_IOERR: "cannot be read or written; the disk may be full or failing",
@@ -45,6 +48,8 @@ def open_database(state_dir: Path, *, create: bool = True) -> Iterator[Database]
             raise UserError(f"{state_dir} holds no history yet; `run` or `import` starts one")
         state_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
         path.touch(mode=0o600)  # SQLite gives its other files the same mode
+    elif not path.stat().st_size:
+        _check_emptied(path)
     try:
         with closing(sqlite3.connect(path, BUSY_SECONDS, isolation_level=None, factory=Database)) as database:
             _prepare(database, path)
@@ -53,6 +58,14 @@ def open_database(state_dir: Path, *, create: bool = True) -> Iterator[Database]
         if trouble := _TROUBLES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
             raise UserError(f"{path} {trouble} ({error})") from None
         raise
+
+
+def _check_emptied(path: Path) -> None:
+    """SQLite takes an empty file for a new database, and would delete the latest changes beside it."""
+    changes = path.with_name(f"{path.name}-wal")
+    if changes.exists() and changes.stat().st_size and not path.stat().st_size:
+        raise UserError(f"{path} {_DAMAGED} (it is empty)")
+    log.warning("%s was empty, so history starts afresh. If it held any, restore a backup.", path)
 
 
 def _prepare(database: Database, path: Path) -> None:

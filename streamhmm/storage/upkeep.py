@@ -1,5 +1,6 @@
 """The few operations that copy or rewrite history."""
 
+import sqlite3
 from pathlib import Path
 
 from streamhmm.errors import UserError
@@ -17,8 +18,10 @@ def back_up(database: Database, path: Path) -> None:
         raise UserError(f"{path} exists already, and a backup never overwrites") from None
     try:
         database.execute("VACUUM INTO ?", (str(path.absolute()),))
-    except BaseException:
+    except BaseException as error:
         path.unlink()
+        if getattr(error, "sqlite_errorcode", 0) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE):
+            raise UserError(f"{path} could not be written; its disk may be full ({error})") from None
         raise
 
 
@@ -58,4 +61,6 @@ def redate(database: Database, since: float, seconds: float, earliest: float) ->
         database.execute(
             f'UPDATE OR IGNORE {table} SET {both} WHERE coalesce("end", start) >= :since', values
         )
+    both = ", ".join(map(moved, ("time", "cleared")))
+    database.execute(f"UPDATE OR IGNORE alerts SET {both} WHERE coalesce(cleared, time) >= :since", values)
     database.execute('DELETE FROM episodes WHERE start >= :since OR "end" <= start', values)

@@ -1,6 +1,7 @@
 """A broker as a source of messages and a place to publish, driven by the caller's loop."""
 
 import logging
+import secrets
 import select
 import ssl
 import time
@@ -21,7 +22,9 @@ log = logging.getLogger(__name__)
 MAX_PAYLOAD_BYTES = 64 * 1024  # a sensor's message is a few hundred
 BATCH_PACKETS = 256
 FIRST_RETRY_SECONDS, LAST_RETRY_SECONDS = 0.25, 8.0
-BACKLOG_SECONDS = 3.0  # when to stop waiting for the marker, which a full queue or an ACL can swallow
+# A full queue or an ACL can swallow the marker. The wait for it ends at the first pause between these two.
+LEAST_BACKLOG_SECONDS, MOST_BACKLOG_SECONDS = 3.0, 60.0
+PAUSE_SECONDS = 0.5
 _BUSY_SECONDS = 0.01  # between looks at a dial in progress or a full socket
 
 
@@ -90,13 +93,20 @@ class MqttSource:
         if self._client:
             for packet_id in self._unacknowledged:
                 self._client.ack(packet_id, 1)
+        if self._unacknowledged and self._backlog_until is not None:
+            pause_ends = min(self._monotonic() + PAUSE_SECONDS, self._connected_at + MOST_BACKLOG_SECONDS)
+            self._backlog_until = max(self._backlog_until, pause_ends)
         self._unacknowledged.clear()
 
     def publish(
         self, topic: str, payload: str, *, qos: int = 0, retain: bool = False
     ) -> MQTTMessageInfo | None:
-        """None means that there is no connection; nothing is kept for the next one."""
+        """None means that it has not been sent. Nothing is kept for the next connection."""
         if self._client is None or not self._subscribed:
+            return None
+        if qos == 0 and (self._held or self._client.want_write()):
+            # The broker is not reading, and paho would queue without limit: keep each topic's newest.
+            self._held[topic] = payload, retain
             return None
         return self._client.publish(topic, payload, qos, retain)
 
@@ -109,8 +119,11 @@ class MqttSource:
     def _forget_connection(self) -> None:
         self._client: Client | None = None
         self._unacknowledged: list[int] = []
+        self._held: dict[str, tuple[str, bool]] = {}
+        self._connected_at = inf
         self._subscribed = False
         self._backlog_until: float | None = None
+        self._marker_payload = f'{{"marker":"{secrets.token_hex(4)}"}}'  # a backlog can hold older ones
         self._refusal: str | None = None
 
     def _keep_dialling(self) -> None:
@@ -145,6 +158,10 @@ class MqttSource:
             client.loop_read()
         if client.want_write():
             client.loop_write()
+        if self._held and not client.want_write():
+            for topic, (payload, retain) in self._held.items():
+                client.publish(topic, payload, 0, retain)
+            self._held.clear()
         client.loop_misc()
         if client.socket() is None:
             self._lose(self._refusal or f"the broker at {self._login} hung up")
@@ -173,13 +190,13 @@ class MqttSource:
         if reason.is_failure:
             self._refusal = f"the broker at {self._login} refused the login: {reason}"
             return
-        self._retry_seconds = FIRST_RETRY_SECONDS
+        self._connected_at, self._retry_seconds = self._monotonic(), FIRST_RETRY_SECONDS
         self._arrivals.append(LinkChange(True, f"connected to the broker at {self._login}"))
         # Without a session QoS 1 gains nothing, and Mosquitto's queue limit would cut retained messages off.
         client.subscribe([(topic, 1 if self._session else 0) for topic in self._topics])
         if flags.session_present:
-            self._backlog_until = self._monotonic() + BACKLOG_SECONDS
-            client.publish(self._marker, self._marker_payload(), qos=1)
+            self._backlog_until = self._connected_at + LEAST_BACKLOG_SECONDS
+            client.publish(self._marker, self._marker_payload, qos=1)
 
     def _on_subscribe(
         self, _client: Client, _user: None, _id: int, reasons: list[ReasonCode], *_: object
@@ -194,7 +211,7 @@ class MqttSource:
             self._unacknowledged.append(message.mid)
         topic, payload = message.topic, bytes(message.payload)
         if topic == self._marker:
-            if payload == self._marker_payload().encode():
+            if payload == self._marker_payload.encode():
                 self._backlog_until = None
         elif len(payload) > self._max_payload_bytes:
             self._arrivals.append(Dropped("oversized"))
@@ -204,7 +221,3 @@ class MqttSource:
             self._arrivals.append(
                 Message(payload, topic, bool(message.retain), backlog, message.dup, receipt)
             )
-
-    def _marker_payload(self) -> str:
-        # It differs by connection, because the backlog can hold an earlier marker.
-        return f'{{"marker":{self._backlog_until or 0}}}'

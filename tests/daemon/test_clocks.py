@@ -7,7 +7,8 @@ from streamhmm.daemon.intake.clocks import ClockRanAheadError
 from streamhmm.home import DAY, HOUR, UNKNOWN
 from streamhmm.storage.documents import Documents
 from streamhmm.storage.upkeep import redate
-from tests.support.rig import START
+from streamhmm.transports.source import Message
+from tests.support.rig import START, Rig
 
 YEAR = 365 * DAY
 
@@ -96,12 +97,12 @@ def test_an_absurd_payload_time_does_not_move_the_event_clock(rig_with, absurd):
     assert rig.rows("fridge") == [(0, "on"), (30, "off")]
 
 
-def test_the_event_clock_follows_two_times_that_agree(rig_with):
+def test_the_event_clock_follows_two_sensors_that_agree(rig_with):
     rig = rig_with(top='clock = "events"')
     rig.say("bed", timed("on", "2025-06-15T15:07:00Z"))
-    rig.say("fridge", timed("on", "2035-06-15T15:07:00Z"))
-    rig.say("fridge", timed("off", "2035-06-15T15:07:30Z"))
-    assert rig.rows("fridge")[-1] == (3652 * DAY + 30, "off")
+    rig.say("door", timed("on", "2035-06-15T15:07:00Z"))
+    rig.say("fridge", timed("on", "2035-06-15T15:07:30Z"))
+    assert rig.rows("fridge")[-1] == (3652 * DAY + 30, "on")
 
 
 def test_a_late_payload_takes_effect_now(rig_with):
@@ -119,3 +120,36 @@ def test_the_end_of_daylight_saving_is_no_step(rig_with):
     rig.say("fridge", timed("off", "2025-10-26T02:10:00+01:00"))
     *_, (opened, _), (closed, _) = rig.rows("fridge")
     assert closed - opened == 1200
+
+
+def test_one_sensor_with_a_wild_clock_cannot_drag_the_event_clock_along(rig_with):
+    rig = rig_with(top='clock = "events"')
+    rig.say("fridge", timed("on", "2090-01-01T00:00:00Z"))
+    rig.say("bed", timed("on", "2025-06-15T15:07:00Z"))
+    rig.say("fridge", timed("on", "2090-01-01T00:00:10Z"))
+    rig.say("fridge", timed("off", "2090-01-01T00:00:20Z"))
+    rig.say("bed", timed("off", "2025-06-15T15:07:30Z"))
+    assert rig.rows("bed") == [(0, "on"), (30, "off")]
+
+
+@pytest.mark.parametrize("wrong", ["1970-01-01T00:00:00Z", "2025-06-15T15:10:00Z"])
+def test_a_wrong_payload_time_costs_no_event_on_the_system_clock(rig_with, wrong):
+    rig = rig_with()
+    rig.say("fridge", timed("on", wrong))
+    rig.wait(30)
+    rig.say("fridge", timed("off", "2025-06-15T15:07:30Z"))
+    assert rig.rows("fridge") == [(0, "on"), (30, "off")]
+
+
+def test_on_the_event_clock_a_source_is_out_once_time_passes_without_it(tmp_path, database, three_sensors):
+    text = three_sensors('clock = "events"\nserial.hub.port = "none"')
+    rig = Rig(tmp_path, database, text.replace('topic = "fridge"', 'serial = "hub"'))
+    rig.say("bed", timed("on", "2025-06-15T15:07:00Z"))
+    rig.link(up=False)
+    rig.link(up=True)
+    assert rig.rows("bed") == [(0, "on")]
+    rig.link(up=False)
+    rig.source.name = "serial.hub"
+    rig.arrive(Message(b"fridge,on,2025-06-15T15:08:00Z"))
+    rig.start()
+    assert rig.rows("bed") == [(0, "on"), (0, "unavailable"), (60, "on")]

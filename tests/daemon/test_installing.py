@@ -5,11 +5,13 @@ import subprocess
 import pytest
 
 from streamhmm.config import load_config
+from streamhmm.daemon import installing
 from streamhmm.daemon.installing import UNIT, lay_out
 from streamhmm.errors import UserError
 from streamhmm.home import Label
 from streamhmm.storage.database import open_database
 from streamhmm.storage.labels import Labels
+from streamhmm.storage.lock import daemon_lock
 
 
 @pytest.fixture
@@ -43,6 +45,19 @@ def test_installing_again_keeps_the_services_configuration(install):
 def test_a_state_folder_that_the_service_cannot_write_is_refused(install):
     with pytest.raises(UserError, match="remove state_dir"):
         install('state_dir = "elsewhere"')
+
+
+@pytest.mark.parametrize("path", ["{}/secrets/broker", "../{0.name}/secrets/broker"])
+def test_a_path_that_would_not_hold_for_the_service_is_refused(install, tmp_path, monkeypatch, path):
+    monkeypatch.setattr(installing, "HIDDEN_FROM_SERVICE", [tmp_path])
+    with pytest.raises(UserError, match="would not find"):
+        install(f'mqtt = {{username = "pi", password_file = "{path.format(tmp_path)}"}}')
+    assert load_config(install() / "etc/streamhmm/home.toml").mqtt.password_file.exists()
+
+
+def test_a_daemon_started_by_hand_must_stop_first(install, database, tmp_path):
+    with daemon_lock(tmp_path / "state"), pytest.raises(UserError, match="stop it"):
+        install()
 
 
 @pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="systemd is not installed")

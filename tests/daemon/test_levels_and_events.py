@@ -3,6 +3,7 @@ import json
 from streamhmm.daemon.followers.retention import RetentionFollower
 from streamhmm.daemon.intake import track
 from streamhmm.home import DAY, HOUR, UNKNOWN, format_time
+from streamhmm.storage.journal import Journal
 from streamhmm.storage.upkeep import reinvert
 from streamhmm.transports.source import Message
 from tests.support.rig import START
@@ -108,6 +109,32 @@ def test_a_sensor_that_misses_its_heartbeat_is_unavailable(rig_with):
     rig.wait(200)
     rig.say("fridge", "off")
     assert rig.rows("fridge") == [(150, "unavailable"), (250, "off")]
+
+
+def test_a_restart_does_not_revive_an_expired_sensor(rig_with):
+    rig = rig_with(fridge="expire_after = 100")
+    rig.wait(120)
+    rig.start()
+    assert rig.rows("fridge") == [(100, "unavailable")]
+    rig.say("fridge", "off")
+    assert rig.rows("fridge")[-1] == (120, "off")
+
+
+def test_a_dead_sensor_stays_unavailable_when_its_first_row_is_forgotten(rig_with):
+    rig = rig_with([RetentionFollower], top="retention_days = 1")
+    rig.say("fridge", "unavailable")
+    rig.wait(DAY + 2 * HOUR)
+    readings = Journal(rig.database, rig.config.home).readings()
+    assert [(time > START, state) for time, name, state in readings if name == "fridge"] == [
+        (True, "unavailable")
+    ]
+
+
+def test_a_sensor_removed_across_a_crash_is_not_left_on(rig_with, three_sensors):
+    rig = rig_with()
+    rig.say("fridge", "on")
+    rig.start(three_sensors().replace("sensors.fridge", "sensors.freezer"))
+    assert rig.rows("fridge") == [(0, "on"), (0, "unavailable")]
 
 
 def test_a_wrong_invert_can_be_corrected_afterwards(rig_with):

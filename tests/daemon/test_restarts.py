@@ -1,11 +1,17 @@
+import json
 import random
+from datetime import UTC, datetime
 
+import pytest
+
+from streamhmm.history import changes_only
 from streamhmm.simulation import FLAT, simulate
 from streamhmm.storage.database import open_database
 from streamhmm.storage.documents import Documents
+from streamhmm.storage.journal import Journal
 from streamhmm.transports.source import Message
 from tests.support.homes import mqtt_message, settings
-from tests.support.rig import Rig
+from tests.support.rig import START, Rig
 
 HOME = simulate(FLAT, days=2, seed=1)
 SETTINGS = settings(HOME.home, extra="mqtt = {}")
@@ -47,3 +53,33 @@ def test_unreadable_checkpoints_cost_no_history(tmp_path, database, caplog):
     assert "starts afresh" in caplog.text
     assert after[: len(before) - 1] == before[:-1]
     assert [episode.end for episode in after] == [*(episode.start for episode in after[1:]), None]
+
+
+def awkward_messages(chance):
+    """Bursts within a second, repeats, outages, retained copies, and late, absurd and missing times."""
+    time = START
+    for number in range(100):
+        time += chance.choice([0, 0, 0.0006, 1, 1, 20, 400])
+        stamp = time + (chance.choice([0] * 12 + [-2, -30, -900, -START]) if number else 0)
+        payload = {"state": chance.choice(["on", "off"] * 4 + ["unavailable"])}
+        if number == 0 or chance.random() < 0.95:
+            payload["time"] = datetime.fromtimestamp(stamp, UTC).isoformat()
+        topic, retained = chance.choice(["door", "bed", "fridge", "fridge"]), chance.random() < 0.1
+        yield Message(json.dumps(payload).encode(), topic, retained, receipt=number)
+
+
+@pytest.mark.parametrize("fridge", ["", "debounce = 2", "auto_off = 30", "expire_after = 300"])
+def test_crashes_change_nothing_in_an_awkward_stream(tmp_path, three_sensors, fridge):
+    text, chance = three_sensors('clock = "events"', fridge), random.Random(0)
+    stream, outcomes = list(awkward_messages(chance)), []
+    for crash_rate in (0, 0.3):
+        with open_database(tmp_path / str(crash_rate)) as database:
+            rig = Rig(tmp_path, database, text)
+            for number, message in enumerate(stream, 1):
+                rig.arrive(message)
+                if chance.random() < crash_rate:
+                    rig.start()
+                    rig.arrive(*(sent._replace(resent=True, backlog=True) for sent in stream[:number][-5:]))
+            changes = changes_only(Journal(database, rig.config.home).readings())
+            outcomes.append((list(changes), rig.episodes(), rig.daemon.status().belief))
+    assert outcomes[0] == outcomes[1]

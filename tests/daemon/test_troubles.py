@@ -13,7 +13,9 @@ from contextlib import closing
 
 import pytest
 
+from streamhmm.errors import UserError
 from streamhmm.simulation import THREE_SENSORS, simulate
+from streamhmm.storage.database import open_database
 from tests.support.brokers import MOSQUITTO, Mosquitto
 from tests.support.homes import mqtt_message, serial_line, settings
 from tests.support.processes import streamhmm
@@ -168,6 +170,16 @@ def test_a_damaged_database_or_model_is_reported_and_left_alone(pty, daemon_for,
     (path := tmp_path / "state/streamhmm.db").write_bytes(rubbish := b"rubbish" * 1000)
     assert "is damaged" in streamhmm("run", "--config", daemon.config, check=False).stderr
     assert path.read_bytes() == rubbish
+
+
+def test_an_emptied_database_is_reported_and_its_latest_changes_are_left_alone(tmp_path, caplog):
+    (tmp_path / "streamhmm.db").touch()
+    (changes := tmp_path / "streamhmm.db-wal").write_bytes(b"the latest changes")
+    with pytest.raises(UserError, match="is damaged"), open_database(tmp_path):
+        pass
+    changes.unlink()
+    with open_database(tmp_path):
+        assert "was empty" in caplog.text
 
 
 def test_state_from_a_newer_version_is_refused(pty, daemon_for, database):

@@ -17,6 +17,12 @@ LATE_SECONDS = 5 * MINUTE  # after this, a change is old news: it sets the level
 REDATE_SECONDS = 7 * DAY  # a date that has stood for longer is not taken back
 EARLIEST_TIME = 631_152_000  # 1990; a device that has not set its clock says 1970
 LATEST_TIME = 4_102_444_800  # 2100
+STALE_SECONDS = 3650 * DAY  # how far behind the system's clock may be at a first start
+
+
+def usable(stamp: float | None) -> float | None:
+    """A payload's time as the journal would keep it. One that cannot be true is as good as none."""
+    return round(stamp, 3) if stamp is not None and EARLIEST_TIME < stamp < LATEST_TIME else None
 
 
 class Machine:
@@ -43,6 +49,7 @@ class Leap(NamedTuple):
 class ClockState:
     now: float | None = None  # None until something has happened
     last_long_leap: Leap | None = None
+    doubted: tuple[str, float] | None = None  # the sensor that has just given a time far ahead, and the time
 
 
 class ClockRanAheadError(Exception):
@@ -90,9 +97,9 @@ class SystemClock:
         """Judge a report by its time, the newest its sensor gave before, and whether it was queued."""
         if stamp is None:
             return Age.OLD if waited else Age.FRESH
-        if newest is not None and 0 < newest - stamp < LATE_SECONDS:
-            return Age.SUPERSEDED
         wall = self._machine.time()
+        if newest is not None and stamp < newest < min(stamp + LATE_SECONDS, wall + STEP_SECONDS):
+            return Age.SUPERSEDED
         if waited:
             return Age.FRESH if abs(wall - stamp) < STEP_SECONDS else Age.OLD
         return Age.FRESH if wall - stamp < MINUTE or self._is_just_wrong(sensor, stamp, wall) else Age.OLD
@@ -123,27 +130,25 @@ class EventClock:
     def __init__(self, state: ClockState, machine: Machine) -> None:
         self._state = state
         self._machine = machine
-        self._doubted: float | None = None
 
     def tick(self) -> None:
         pass
 
     def place(self, sensor: str, stamp: float | None, newest: float | None, waited: bool) -> Age:
-        if stamp is None or not self._believes(stamp):
+        if stamp is None or not self._believes(sensor, stamp):
             return Age.OLD if waited else Age.FRESH
         if self._state.now is None or stamp >= self._state.now:
-            self._state.now = round(stamp, 3)
+            self._state.now = stamp
             return Age.FRESH
         if newest is not None and stamp < newest <= self._state.now:
             return Age.SUPERSEDED
         return Age.FRESH if self._state.now - stamp < LATE_SECONDS else Age.OLD
 
-    def _believes(self, stamp: float) -> bool:
-        """One wild time would make all later ones late, so a leap into the future needs a second witness."""
-        doubted, self._doubted = self._doubted, None
-        if not EARLIEST_TIME < stamp < LATEST_TIME:
-            return False
-        if self._state.now is None or stamp < max(self._state.now, self._machine.time()) + DAY:
-            return True
-        self._doubted = stamp
-        return doubted is not None and 0 < stamp - doubted < DAY
+    def _believes(self, sensor: str, stamp: float) -> bool:
+        """One wild clock would make all other times late, so a leap into the future needs a second sensor."""
+        state, wall = self._state, self._machine.time()
+        horizon = wall + STALE_SECONDS if state.now is None else max(state.now, wall) + DAY
+        witness, witnessed = state.doubted or (sensor, stamp)
+        is_believed = stamp < horizon or (witness != sensor and 0 < stamp - witnessed < DAY)
+        state.doubted = None if is_believed else (sensor, stamp)
+        return is_believed

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from math import inf
 
-from streamhmm.daemon.intake.clocks import Age, ClockState, EventClock, Machine, SystemClock
+from streamhmm.daemon.intake.clocks import Age, ClockState, EventClock, Machine, SystemClock, usable
 from streamhmm.daemon.intake.track import Memory, Settings, Track
-from streamhmm.home import Report, SensorStatus, State
+from streamhmm.home import DAY, Report, SensorStatus, State
 from streamhmm.storage.journal import Entry
 from streamhmm.transports.source import Message
 
@@ -33,12 +33,13 @@ class Intake:
         self._on_event_clock = on_event_clock
         self._clock = (EventClock if on_event_clock else SystemClock)(state.clock, machine)
         self._newcomers = [name for name in sensors if name not in state.sensors or self.now is None]
+        self._leavers = [name for name in state.sensors if name not in sensors]
         state.sensors = {name: state.sensors.get(name, Memory()) for name in sensors}
         self._tracks = {
             name: Track(settings, state.sensors[name], partial(self._write, name))
             for name, settings in sensors.items()
         }
-        self._sources_up: set[str] = set()
+        self._links: dict[str, bool] = {}  # whether each source is up, once it has been tried
         self._entries: list[Entry] = []
         self._receipt: int | None = None
         self._next_timer = -inf  # no timer is earlier
@@ -67,42 +68,49 @@ class Intake:
 
     def tick(self) -> None:
         """Follow the system clock, if that is the home's."""
-        leap = self._clock.tick()
-        self._introduce_newcomers()
+        before, leap = self.now, self._clock.tick()
+        self._call_roll()
         if leap:
             self._link(self._tracks.values(), is_up=False, time=leap.start)
             self._fire_timers()
-            listening = (t for t in self._tracks.values() if t.settings.source in self._sources_up)
+            listening = (t for t in self._tracks.values() if self._links.get(t.settings.source))
             self._link(listening, is_up=True, time=leap.end)
-            self.needs_storing = True
         self._fire_timers()
+        if before and self.now and before // DAY < self.now // DAY and not leap:
+            self._restate_outages(self.now)
 
     def link(self, source: str, is_up: bool) -> None:
-        (self._sources_up.add if is_up else self._sources_up.discard)(source)
-        # On the event clock no time passes while a source is away, so there is no outage to record.
-        if self.now is not None and not self._on_event_clock:
-            self._link((t for t in self._tracks.values() if t.settings.source == source), is_up, self.now)
+        self._links[source] = is_up
+        if self.now is None:
+            return
+        tracks = [track for track in self._tracks.values() if track.settings.source == source]
+        if not self._on_event_clock:
+            self._link(tracks, is_up, self.now)
+        elif is_up:
+            self._link((t for t in tracks if t.memory.journalled is State.UNAVAILABLE), is_up, self.now)
 
     def suspend(self) -> None:
         """Nobody is listening, from the last moment known until each source is up again."""
-        self._introduce_newcomers()
-        for source in {track.settings.source for track in self._tracks.values()}:
-            self.link(source, is_up=False)
+        self._call_roll()
+        if self.now is not None and not self._on_event_clock:
+            self._link(self._tracks.values(), is_up=False, time=self.now)
 
     def take(self, message: Message, reports: Sequence[Report]) -> None:
         for report in reports:
-            track = self._tracks[report.sensor]
-            age = self._clock.place(report.sensor, report.time, track.memory.newest_stamp, message.backlog)
-            self._introduce_newcomers()
+            track, stamp, before = self._tracks[report.sensor], usable(report.time), self.now
+            age = self._clock.place(report.sensor, stamp, track.memory.newest_stamp, message.backlog)
             if self.now is None:
-                self.drop("without a time", 'with clock = "events", the first message needs one')
+                self.drop("without a time", 'with clock = "events", the first message needs a likely one')
             elif age is Age.SUPERSEDED:
                 self.drop("out of order", f"{report.sensor} had reported something later")
             else:
-                self._fire_timers()
-                self._receipt = message.receipt
-                self._apply(track, report, self.now, age is Age.OLD or message.retained or report.snapshot)
-                self._receipt = None
+                if self.now != before:
+                    self._catch_up(before or self.now)
+                is_level = age is Age.OLD or message.retained or report.snapshot
+                track.memory.newest_stamp = stamp or track.memory.newest_stamp
+                self._apply(track, report, self.now, is_level, message.receipt)
+                # `recall` takes each row for a live message, dated as the row is.
+                self.needs_storing |= self._on_event_clock and (is_level or stamp != self.now)
 
     def drop(self, cause: str, example: str) -> None:
         self.state.drops[cause] += 1
@@ -113,28 +121,46 @@ class Intake:
     def statuses(self) -> dict[str, SensorStatus]:
         return {name: _status(track) for name, track in self._tracks.items()}
 
-    def _introduce_newcomers(self) -> None:
-        """Off goes without saying, except after imported history, which ends in an outage."""
-        while self._newcomers and self.now is not None:
-            self._write(self._newcomers.pop(0), self.now, State.OFF)
+    def _call_roll(self) -> None:
+        """Journal the sensors that have joined or left the configuration."""
+        if self.now is None or not (self._newcomers or self._leavers):
+            return
+        # Off goes without saying, except after imported history, which ends in an outage.
+        for name in self._newcomers:
+            self._write(name, self.now, State.OFF)
+        for name in self._leavers:
+            self._write(name, self.now, State.UNAVAILABLE)
+        self._newcomers, self._leavers, self.needs_storing = [], [], True
 
-    def _apply(self, track: Track, report: Report, now: float, is_level: bool) -> None:
-        memory, written = track.memory, len(self._entries)
-        was_reachable, was_held = memory.reachable, track.is_held
-        if report.time is not None:
-            memory.newest_stamp = report.time
+    def _restate_outages(self, now: float) -> None:
+        """A sensor that stays dead must not pass for a quiet one once its last row is old or forgotten."""
+        for name, memory in self.state.sensors.items():
+            if memory.journalled is State.UNAVAILABLE:
+                self._write(name, now, State.UNAVAILABLE)
+
+    def _catch_up(self, before: float) -> None:
+        """A payload has moved the clock. Only so does time pass for a source that is down."""
+        self._call_roll()
+        if not all(self._links.values()):
+            lost = (t for t in self._tracks.values() if not self._links.get(t.settings.source, True))
+            self._link((track for track in lost if track.source_is_up), is_up=False, time=before)
+        self._fire_timers()
+
+    def _apply(self, track: Track, report: Report, now: float, is_level: bool, receipt: int | None) -> None:
+        written, was_plain, self._receipt = len(self._entries), track.is_plain, receipt
         track.take(report, now, is_level)
         self._next_timer = min(self._next_timer, track.next_timer)
-        self.needs_storing |= memory.reachable != was_reachable or track.is_held != was_held
         if track.is_babbling:
             self.drop("babbling", f"{report.sensor} changes too often to be believed")
         elif self._on_event_clock and len(self._entries) == written:
-            self._write(report.sensor, now, memory.journalled)  # a repeat moves the clock, so it is history
+            self._write(report.sensor, now, track.memory.journalled)  # a repeat moves the clock
+        self._receipt = None
+        self.needs_storing |= not ((was_plain and track.is_plain) or track.is_babbling)
 
     def _link(self, tracks: Iterable[Track], is_up: bool, time: float) -> None:
         for track in tracks:
             track.link(is_up, time)
-        self._next_timer = -inf
+            self._next_timer, self.needs_storing = -inf, True
 
     def _fire_timers(self) -> None:
         while self.now is not None and self._next_timer <= self.now:
@@ -142,10 +168,11 @@ class Intake:
             self._next_timer = first.next_timer
             if self._next_timer <= self.now:
                 first.fire_timer()
+                self.needs_storing |= self._on_event_clock or not first.is_plain
 
     def _write(self, sensor: str, time: float, state: State) -> None:
         self._floor = max(self._floor, round(time, 3))
-        invert = self._tracks[sensor].settings.invert
+        invert = sensor in self._tracks and self._tracks[sensor].settings.invert
         value = None if state is State.UNAVAILABLE else (state is State.ON) != invert
         self._entries.append(Entry(self._floor, sensor, value, invert, self._machine.time(), self._receipt))
 

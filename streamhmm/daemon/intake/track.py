@@ -29,7 +29,10 @@ class Memory:
     journalled: State = State.OFF
     reachable: bool = True  # by the device's own account
     flipped: float | None = None  # when the value last changed, journalled or not
+    settles_at: float | None = None
     off_at: float | None = None
+    expires_at: float | None = None
+    expired: bool = False
     changed: float | None = None
     heard: float | None = None
     newest_stamp: float | None = None
@@ -42,27 +45,24 @@ class Track:
         self.settings = settings
         self.memory = memory
         self._write = write
-        self._source_is_up = True
-        self._expires_at: float | None = None
-        self._expired = False
+        self.source_is_up = True
         self._allowance: float = BURST_CHANGES
         self._calm_at: float | None = None
-        self._settles_at: float | None = None
-        if memory.flipped is not None and memory.journalled is not State.UNAVAILABLE and self.is_held:
-            self._settles_at = memory.flipped + settings.debounce
+        if not settings.expire_after:
+            memory.expires_at, memory.expired = None, False
 
     @property
     def is_babbling(self) -> bool:
         return self._calm_at is not None
 
     @property
-    def is_held(self) -> bool:
-        """It knows something that the journal does not show yet."""
-        return self._state() is not self.memory.journalled
+    def is_plain(self) -> bool:
+        """Its last row in the journal tells all there is to know."""
+        return self.memory.settles_at is None and self.memory.journalled is not State.UNAVAILABLE
 
     @property
     def next_timer(self) -> float:
-        timers = (self._settles_at, self.memory.off_at, self._expires_at, self._calm_at)
+        timers = (self.memory.settles_at, self.memory.off_at, self.memory.expires_at, self._calm_at)
         return min((timer for timer in timers if timer is not None), default=inf)
 
     def take(self, report: Report, now: float, is_level: bool) -> None:
@@ -74,25 +74,25 @@ class Track:
         if report.available is not None:
             memory.reachable = report.available
         if not is_level and report.available is not False:
-            memory.heard, self._expired = now, False
+            memory.heard, memory.expired = now, False
             self._expect_message(now)
         if report.on is not None:
             self._take_value(report.on, now, is_level)
         self._journal(now, is_level)
 
     def link(self, is_up: bool, now: float) -> None:
-        self._source_is_up = is_up
+        self.source_is_up = is_up
         self._expect_message(now)
         self._journal(now, is_level=True)
 
     def fire_timer(self) -> None:
-        now = self.next_timer
-        if now == self._settles_at:
-            self._settles_at = None
-        elif now == self.memory.off_at:
-            self.memory.off_at, self.memory.value = None, self.settings.invert
-        elif now == self._expires_at:
-            self._expires_at, self._expired = None, True
+        now, memory = self.next_timer, self.memory
+        if now == memory.settles_at:
+            memory.settles_at = None
+        elif now == memory.off_at:
+            memory.off_at, memory.value = None, self.settings.invert
+        elif now == memory.expires_at:
+            memory.expires_at, memory.expired = None, True
         else:
             self._calm_at, self._allowance = None, CALM_SECONDS * CHANGES_PER_SECOND
         self._journal(now, is_level=False)
@@ -102,9 +102,10 @@ class Track:
         memory = self.memory
         if value is not None:
             if memory.journalled not in (state, State.UNAVAILABLE):
-                memory.changed = memory.flipped = time
-            memory.value, memory.heard = value, time
+                memory.changed = memory.flipped = memory.heard = time
+            memory.value, memory.expired = value, False
             self._start_auto_off(time)
+            self._expect_message(time)
         memory.journalled = state
 
     def _take_value(self, value: bool, now: float, is_level: bool) -> None:
@@ -114,7 +115,7 @@ class Track:
         if value != self._value() and not is_level:
             rested = inf if memory.flipped is None else now - memory.flipped
             memory.flipped = now
-            self._settles_at = now + settings.debounce if rested < settings.debounce else None
+            memory.settles_at = now + settings.debounce if rested < settings.debounce else None
             self._allowance = max(0, min(BURST_CHANGES, self._allowance + rested * CHANGES_PER_SECOND) - 1)
             if not self._allowance:
                 self._calm_at = now + CALM_SECONDS
@@ -127,13 +128,13 @@ class Track:
 
     def _expect_message(self, now: float) -> None:
         patience = self.settings.expire_after
-        self._expires_at = now + patience if patience and self._source_is_up else None
+        self.memory.expires_at = now + patience if patience and self.source_is_up else None
 
     def _value(self) -> bool:
         return self.settings.invert if self.memory.value is None else self.memory.value
 
     def _state(self) -> State:
-        if not (self._source_is_up and self.memory.reachable) or self._expired or self.is_babbling:
+        if not (self.source_is_up and self.memory.reachable) or self.memory.expired or self.is_babbling:
             return State.UNAVAILABLE
         return State.ON if self._value() != self.settings.invert else State.OFF
 
@@ -142,7 +143,7 @@ class Track:
         if state is memory.journalled:
             return
         if State.UNAVAILABLE not in (state, memory.journalled):
-            if self._settles_at is not None:
+            if memory.settles_at is not None:
                 return
             if is_level:
                 self._write(now, State.UNAVAILABLE)  # the row that ends an outage is no event
