@@ -4,6 +4,9 @@ After He Min, Peng Lanqian, Liu Hongli and Hu Jiusong, "Robust user behaviour re
 improved hidden Markov model". The chaotic map and the constants are our own choices.
 """
 
+# Evaluated annotations would import numpy.random, which most users of this package never need.
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Literal, NamedTuple, TypeAlias
