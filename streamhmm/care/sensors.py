@@ -66,5 +66,10 @@ class Witness:
         return self.works and self.record.missed <= since
 
     @property
+    def rests_on(self) -> bool:
+        """A door that is mostly open, or a contact wired the other way round."""
+        return self.record.openness > 0
+
+    @property
     def is_on(self) -> bool:
         return self.record.on and self.works

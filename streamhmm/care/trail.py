@@ -84,9 +84,7 @@ class Trail:
         return Place.IN_BED if marks.in_bedroom and not self._beds else Place.UP
 
     def is_home(self, now: float) -> bool:
-        marks = self.marks
-        unseen = marks.out or marks.blind_since or marks.door_is_down
-        return not unseen and now - self.quiet_since < LONGEST_HABIT
+        return self.home_time(now + 1) > self.home_time(now)
 
     def home_time(self, now: float) -> float:
         """A clock that stands still while they are out or cannot be seen."""
@@ -109,7 +107,7 @@ class Trail:
         # A motion sensor switches off by its own timer, wherever they have gone by then.
         if witness.record.on or not witness.is_motion:
             if witness.is_entrance:
-                self._use_door(time)
+                self._use_door(witness, time)
             elif marks.out:
                 marks.out = self._may_be_out(witness, time, held)
             if witness.is_bed:
@@ -128,12 +126,17 @@ class Trail:
             marks.seen_by = witness.name
         marks.life = time
 
-    def _use_door(self, time: float) -> None:
+    def _use_door(self, door: Witness, time: float) -> None:
+        """In doubt it is a departure: taking one for an arrival would cry wolf."""
         marks = self.marks
         if time - marks.door > DOORSTEP:
             marks.was_in = not marks.out and marks.life > marks.door
-            marks.out = not (marks.out and time - marks.door > LEAST_OUTING)
+            opens = door.record.on != door.rests_on
+            was_away = marks.out and time - marks.door > LEAST_OUTING and door.has_watched(marks.door)
+            marks.out = not (opens and was_away)
             self._experience.note("door", time, 0)
+        elif marks.was_in:
+            marks.out = True  # whatever they fetched before shutting it
         marks.door = marks.stir = time
 
     def _may_be_out(self, witness: Witness, time: float, held: float) -> bool:

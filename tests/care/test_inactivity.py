@@ -40,6 +40,19 @@ def test_a_fall_on_coming_home_is_not_taken_for_going_out():
     assert delay(story, at(30, "16:00")) < 3 * HOUR
 
 
+@pytest.mark.parametrize(
+    "leaving",
+    [
+        pulse(30, "14:20", "door", 18 * MINUTE),
+        pulse(30, "14:20", "door", 90) + pulse(30, "14:21", "cups"),
+        pulse(30, "14:20", "door") + pulse(30, "14:25", "door"),
+    ],
+    ids=["held open", "fetching something", "back for the keys"],
+)
+def test_a_slow_departure_is_still_a_departure(leaving):
+    assert collapse(30).tell(leaving, at(30, "20:00")).changes == []
+
+
 def test_a_misfire_in_the_empty_home_does_not_bring_them_back():
     story = collapse(30).tell(pulse(30, "14:20", "door") + pulse(30, "15:30", "hall"), at(30, "20:00"))
     assert story.changes == []

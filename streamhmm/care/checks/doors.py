@@ -74,7 +74,7 @@ class LeftOpen(Check):
     def _limit(self, door: Witness) -> float:
         if limit := self._set[door.kind]:
             return limit
-        if door.record.openness > 0:  # it rests open, or is wired the other way round
+        if door.rests_on:
             return 7 * DAY
         usual = repeated(self.facts.experience.before(f"on {door.name}", door.record.changed))
         return max(self._least, 1.5 * usual)
