@@ -19,8 +19,8 @@ class Rule(NamedTuple):
 # Most activities last minutes, so they cannot wait long.
 _BRIEF = Rule(0.6, 10, 0.3, 30)
 _RULES: Mapping[BuiltIn | None, Rule] = {
-    BuiltIn.SLEEPING: Rule(0.8, 5 * MINUTE, 0.2, 2 * MINUTE),
-    BuiltIn.AWAY: Rule(0.8, 5 * MINUTE, 0.2, 1 * MINUTE),
+    BuiltIn.SLEEPING: Rule(0.9, 3 * MINUTE, 0.05, 2 * MINUTE),
+    BuiltIn.AWAY: Rule(0.7, 5 * MINUTE, 0.2, MINUTE),
 }
 
 
