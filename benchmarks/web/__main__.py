@@ -27,6 +27,7 @@ from tests.support.waiting import eventually, free_port, is_listening
 TODAY = datetime.now(UTC).date()
 YEAR = simulate(BUSY, days=366, seed=11, start=TODAY - timedelta(365))
 CHATTER_DAY = 100  # on which one sensor changes every second
+SETTLING_SECONDS = 20  # a first start reads the history that it learns its alert limits from
 WATCHED_SECONDS = 30
 REPEATS = 5
 VIEWS = {
@@ -93,7 +94,7 @@ def measure(folder):
         eventually(lambda: is_listening(port))
         seconds = time.perf_counter() - began
         print(f"the page is served after {seconds:.2f} s, {cpu_seconds(daemon):.2f} s of CPU")
-        time.sleep(2)
+        time.sleep(SETTLING_SECONDS)
         watch(daemon, "page closed", time.sleep)
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))

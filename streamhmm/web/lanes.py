@@ -7,6 +7,7 @@ from streamhmm.home import Reading, State
 
 _ON, _OFF = State.ON, State.OFF  # looking up a member each time would double the time for a busy day
 _SMALLEST_GAP = 90  # seconds; closer bars are drawn as one, so a lane has under a thousand
+_SHORTEST_OUTAGE = 15  # a shorter one is a restart, or only sets a level
 
 
 @dataclass(slots=True)
@@ -28,7 +29,7 @@ class Lane:
     def _draw(self, bars: list[list[int]], until: float) -> None:
         if bars and self.since - bars[-1][1] < _SMALLEST_GAP:
             bars[-1][1] = int(until)
-        elif until > self.since or bars is self.on:  # an outage of no length only sets a level
+        elif bars is self.on or until - self.since >= _SHORTEST_OUTAGE:
             bars.append([int(self.since), int(until)])
 
 

@@ -48,7 +48,8 @@ class Scene:
         return [
             self.stretch(episode)
             | {
-                "confidence": round(episode.confidence, 2),
+                # While an episode lasts, its stored confidence is only that of its first minute.
+                "confidence": episode.end and round(episode.confidence, 2),
                 "reasons": episode.reasons,
                 "label": label_over(episode, labels),
             }
