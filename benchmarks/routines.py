@@ -19,6 +19,7 @@ from streamhmm.routines.library import MIN_DAYS_TO_JUDGE, learn_routines
 from streamhmm.routines.timeline import MISSING
 
 FOLDS = 5
+MOVED_HOURS = 4
 STARTS = {
     "hourly counts": timetable,
     "genetic search": lambda days: (
@@ -35,13 +36,21 @@ STARTS = {
 
 
 def compare_starts(days):
+    """Likelihood; and by how much it falls when a day is moved round the clock, as an unusual one is."""
     for name, start in STARTS.items():
-        began, total = time.process_time(), 0.0
+        began, likelihood, when_moved = time.process_time(), 0.0, 0.0
         for fold in range(FOLDS):
             held = np.arange(len(days)) % FOLDS == fold
-            total += refined(start(days[~held]), days[~held]).log_likelihood(sequences(days[held]))
+            model = refined(start(days[~held]), days[~held])
+            likelihood += model.log_likelihood(sequences(days[held])) / len(days)
+            when_moved += model.log_likelihood(sequences(np.roll(days[held], MOVED_HOURS, axis=1))) / len(
+                days
+            )
         milliseconds = 1000 * (time.process_time() - began) / FOLDS
-        print(f"  from {name}: {total / len(days):.2f} nats a held-out day, {milliseconds:.0f} ms a fit")
+        print(
+            f"  from {name}: {likelihood:.1f} nats a held-out day, "
+            f"{likelihood - when_moved:.1f} fewer when moved, {milliseconds:.0f} ms a fit"
+        )
 
 
 def count_unusual(trial, episodes):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from streamhmm.home import HOUR, MINUTE, BuiltIn, Episode
+from streamhmm.home import HOUR, MINUTE, UNKNOWN, BuiltIn, Episode
 
 NOT_SET = "(not set)"
 
@@ -34,6 +34,7 @@ class OpenLabel:
         changes = [
             episode.start
             for episode in episodes
-            if episode.activity != self.activity and episode.start > self.start + _GETTING_STARTED_SECONDS
+            if episode.activity not in (self.activity, UNKNOWN)
+            and episode.start > self.start + _GETTING_STARTED_SECONDS
         ]
         return min([self.start + _LONGEST_SECONDS.get(self.meaning, _LONGEST_OTHER_SECONDS), *changes])
