@@ -27,7 +27,7 @@ from tests.support.waiting import eventually, free_port, is_listening
 TODAY = datetime.now(UTC).date()
 YEAR = simulate(BUSY, days=366, seed=11, start=TODAY - timedelta(365))
 CHATTER_DAY = 100  # on which one sensor changes every second
-SETTLING_SECONDS = 20  # a first start reads the history that it learns its alert limits from
+SETTLING_SECONDS = 75  # care alerts spend a minute of the first start studying imported history
 WATCHED_SECONDS = 30
 REPEATS = 5
 VIEWS = {

@@ -22,7 +22,7 @@ export const draw = ({ questions, labels }) => [
       "div",
       {},
       html("h1", {}, "Was this right?"),
-      note("These would teach the most. Answer only those you remember."),
+      note("The model has doubts about these. Answer only those you remember."),
     ),
     button(
       ".plain",
@@ -39,7 +39,7 @@ export const draw = ({ questions, labels }) => [
     note(
       labels.length
         ? "The next retraining learns from these."
-        : "None yet. streamhmm works without them, and better with a few.",
+        : "None yet. streamhmm works without them too.",
     ),
     html("ul.rows", {}, labels.map(labelRow)),
   ),
