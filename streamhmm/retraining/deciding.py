@@ -107,7 +107,8 @@ class _Contest:
         trial = self._train(material.everything(until=held_out[0][0]), self._prior)
         gate = Gate(material, held_out)
         new, old, start = (gate.marks(model) for model in (trial, self._current_trial, self._start))
-        verdict = gate.judge(new, old, start, must_gain=not is_taught)
+        is_outdated = is_taught and (bool(material.labels) or self._current is not self._start)
+        verdict = gate.judge(new, old, start, must_gain=not is_outdated)
         test = f"Tried on the last {len(held_out)} days without having seen them, the new model"
         if not (verdict.passed or force):
             return _Proposal(Outcome.KEPT, f"{test} {verdict.reason}.")

@@ -43,27 +43,30 @@ class Gate:
         episodes = list(replay(model, home, readings(self._days)))
         return Marks(
             score(self._labels, episodes).mean_f1,
-            self._implied.agreement(episodes, model.meanings) or 0,
+            self._implied.agreement(episodes, model.meanings),
             log_likelihood(model, home, readings(self._days)),
         )
 
     def judge(self, new: Marks, old: Marks, start: Marks, *, must_gain: bool) -> Verdict:
         labels = f"your labels ({new.labels:.0%} against {old.labels:.0%})"
-        # Measuring against the starting model too keeps small losses from adding up over many nights.
-        if new.labels < max(old.labels - TOLERANCE, min(old.labels, start.labels - TOLERANCE)):
-            return Verdict(False, f"agreed less with {labels}")
+        kinds = f"what the sensors imply, such as sleep in bed ({new.kinds:.0%} against {old.kinds:.0%})"
         ample = sum(label.end - label.start for label in self._labels) >= AMPLE_LABELS
+        if _falls_short(new.labels, old.labels, start.labels):
+            return Verdict(False, f"agreed less with {labels}")
         if ample and new.labels > old.labels + CLEAR_GAIN:
             return Verdict(True, f"agreed better with {labels}")
-        kinds = (
-            f"what the sensors imply, such as sleep while in bed ({new.kinds:.0%} against {old.kinds:.0%})"
-        )
-        if new.kinds < max(old.kinds - TOLERANCE, min(old.kinds, start.kinds - TOLERANCE)):
+        if _falls_short(new.kinds, old.kinds, start.kinds):
             return Verdict(False, f"agreed less with {kinds}")
-        if new.log_likelihood > old.log_likelihood:
-            return Verdict(True, f"foresaw the sensors better, and kept to {kinds}")
         if new.kinds > old.kinds + CLEAR_GAIN:
             return Verdict(True, f"agreed better with {kinds}")
-        if must_gain:
-            return Verdict(False, "did no better than the one in use")
-        return Verdict(True, f"kept to {kinds}")
+        if not must_gain:
+            return Verdict(True, f"kept to {kinds}")
+        # Anything learned foresees the sensors better than the starting model does, right or wrong.
+        if old != start and new.log_likelihood > old.log_likelihood:
+            return Verdict(True, f"foresaw the sensors better, and kept to {kinds}")
+        return Verdict(False, f"was not clearly better than the one in use at {kinds}")
+
+
+def _falls_short(new: float, old: float, start: float) -> bool:
+    """Measuring against the starting model too keeps small losses from adding up over many nights."""
+    return new < max(old - TOLERANCE, min(old, start - TOLERANCE))

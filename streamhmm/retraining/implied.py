@@ -1,6 +1,6 @@
 """What the kinds of sensors say was going on, by rules too simple to drift as a learned model can."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from itertools import pairwise
 from statistics import fmean, harmonic_mean
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from streamhmm.home import MINUTE, BuiltIn, Episode, Home, Kind, Label, Reading, Room, Sensor, State
+from streamhmm.home import MINUTE, BuiltIn, Episode, Home, Kind, Label, Reading, Room, State
 from streamhmm.retraining.material import Stretch
 
 Mask = NDArray[np.bool_]  # one entry a minute
@@ -17,6 +17,7 @@ _CHATTERING = 0.4  # of minutes with a change: such a sensor proves nothing
 _STUCK = 0.75  # of minutes on: the same for its level
 _LEAST_MINUTES = 5  # for an activity to be judged
 _LONG_SILENCE = 30  # minutes
+_ANYWHERE = frozenset({*Room, None})
 
 
 class _Hint(NamedTuple):
@@ -31,26 +32,26 @@ class Implied:
         self, home: Home, stretches: Sequence[Stretch], readings: Iterable[Reading], labels: Sequence[Label]
     ) -> None:
         self._minutes = np.concatenate([np.arange(start // MINUTE, end / MINUTE) for start, end in stretches])
-        self._home = home
+        self._sensors = {name: sensor for name, sensor in home.sensors.items() if not sensor.pets}
         self._changed = {name: self._nothing() for name in home.sensors}
         self._on = {name: self._nothing() for name in home.sensors}
-        self._judged = self._nothing()
+        self._observed = self._nothing()
         self._read(readings)
+        self._judged = self._observed.copy()
         for label in labels:
             self._judged[self._slice(label.start, label.end)] = False
-        hints = self._hints()
+        self._hints = self._apply_rules()
         # Where two rules fire at once, neither is believed.
-        self._clear = self._judged & (sum(hint.sure.astype(int) for hint in hints.values()) == 1)
-        self._hints_by_meaning = hints
+        self._clear = self._judged & (sum(hint.sure.astype(int) for hint in self._hints.values()) == 1)
 
-    def agreement(self, episodes: Iterable[Episode], meanings: Mapping[str, BuiltIn]) -> float | None:
+    def agreement(self, episodes: Iterable[Episode], meanings: Mapping[str, BuiltIn]) -> float:
         """Like a mean F1: sure minutes should be found, and impossible ones not claimed."""
         claims = {meaning: self._nothing() for meaning in BuiltIn}
         for start, end, activity, *_ in episodes:
             if end is not None and activity in meanings:
                 claims[meanings[activity]][self._slice(start, end)] = True
         scores = []
-        for meaning, (sure, possible) in self._hints_by_meaning.items():
+        for meaning, (sure, possible) in self._hints.items():
             claimed, expected = claims[meaning] & self._judged, sure & self._clear
             if expected.sum() >= _LEAST_MINUTES:
                 plausible = sure | (possible & ~self._clear)
@@ -58,32 +59,21 @@ class Implied:
                 recall = _near(claims[meaning], 1)[expected].mean()
                 precision = _near(plausible, 1)[claimed].mean() if claimed.any() else 0
                 scores.append(harmonic_mean([float(recall), float(precision)]))
-        return fmean(scores) if scores else None
+        return fmean(scores) if scores else 0.0
 
-    def _hints(self) -> dict[BuiltIn, _Hint]:
-        def of(*kinds: Kind) -> Callable[[Sensor], bool]:
-            return lambda sensor: sensor.kind in kinds
-
-        def in_room(*rooms: Room) -> Callable[[Sensor], bool]:
-            return lambda sensor: sensor.room in rooms
-
-        stirring = self._changes(lambda sensor: sensor.kind not in (Kind.BED, Kind.PRESENCE))
-        in_bed, seated = self._levels(of(Kind.BED)), self._levels(of(Kind.SEAT))
-        food = self._changes(
-            lambda s: (
-                s.kind is Kind.FRIDGE
-                or (s.room is Room.KITCHEN and s.kind in (Kind.CUPBOARD, Kind.APPLIANCE))
-            )
-        )
-        toilet, shower = self._changes(of(Kind.TOILET)), self._changes(of(Kind.SHOWER))
-        shower |= self._levels(of(Kind.SHOWER))
-        basin = self._changes(lambda s: s.kind is Kind.SINK and s.room is not Room.KITCHEN)
-        bathroom = _near(toilet | shower | basin | self._changes(in_room(Room.BATHROOM, Room.TOILET)), 4)
-        phone = self._levels(of(Kind.PRESENCE), stuck=1)
+    def _apply_rules(self) -> dict[BuiltIn, _Hint]:
+        stirring = self._changes(set(Kind) - {Kind.BED, Kind.PRESENCE})
+        seated = self._levels(Kind.SEAT)
+        phone = self._levels(Kind.PRESENCE, stuck=1)
+        food = self._changes({Kind.FRIDGE}) | self._changes({Kind.CUPBOARD, Kind.APPLIANCE}, {Room.KITCHEN})
+        toilet = self._changes({Kind.TOILET})
+        shower = self._changes({Kind.SHOWER}) | self._levels(Kind.SHOWER)
+        basin = self._changes({Kind.SINK}, _ANYWHERE - {Room.KITCHEN})
+        bathroom = _near(toilet | shower | basin | self._changes(set(Kind), {Room.BATHROOM, Room.TOILET}), 4)
         return {
-            BuiltIn.SLEEPING: _Hint(in_bed & ~_near(stirring, 15), ~stirring),
+            BuiltIn.SLEEPING: _Hint(self._levels(Kind.BED) & ~_near(stirring, 15), ~stirring),
             BuiltIn.AWAY: _Hint(self._between_exits(stirring) & ~phone, ~stirring & ~phone),
-            BuiltIn.COOKING: _Hint(food, _near(food | self._changes(in_room(Room.KITCHEN)), 10)),
+            BuiltIn.COOKING: _Hint(food, _near(food | self._changes(set(Kind), {Room.KITCHEN}), 10)),
             BuiltIn.TOILETING: _Hint(toilet, bathroom),
             BuiltIn.SHOWERING: _Hint(shower, bathroom),
             BuiltIn.GROOMING: _Hint(basin & ~_near(toilet | shower, 2), bathroom),
@@ -92,23 +82,25 @@ class Implied:
 
     def _between_exits(self, stirring: Mask) -> Mask:
         """Long silences with the entrance at either end."""
-        door = _near(self._changes(lambda sensor: sensor.kind is Kind.ENTRANCE), 1)
+        door = _near(self._changes({Kind.ENTRANCE}), 1)
         out, signs = self._nothing(), np.flatnonzero(stirring)
         for before, after in pairwise(signs):
             out[before + 1 : after] = after - before > _LONG_SILENCE and door[before] and door[after]
         return out
 
-    def _changes(self, wanted: Callable[[Sensor], bool]) -> Mask:
-        return self._any(self._changed, wanted, _CHATTERING)
+    def _changes(self, kinds: Container[Kind], rooms: Container[Room | None] = _ANYWHERE) -> Mask:
+        names = (name for name, s in self._sensors.items() if s.kind in kinds and s.room in rooms)
+        return self._any((self._changed[name] for name in names), _CHATTERING)
 
-    def _levels(self, wanted: Callable[[Sensor], bool], stuck: float = _STUCK) -> Mask:
-        return self._any(self._on, wanted, stuck)
+    def _levels(self, kind: Kind, stuck: float = _STUCK) -> Mask:
+        return self._any((self._on[name] for name, s in self._sensors.items() if s.kind is kind), stuck)
 
-    def _any(self, masks: Mapping[str, Mask], wanted: Callable[[Sensor], bool], most: float) -> Mask:
+    def _any(self, masks: Iterable[Mask], most: float) -> Mask:
+        """Leaves out those that hold for more than that share of the time."""
         found = self._nothing()
-        for name, sensor in self._home.sensors.items():
-            if wanted(sensor) and not sensor.pets and masks[name].sum() <= most * self._judged.sum():
-                found |= masks[name]
+        for mask in masks:
+            if mask.sum() <= most * self._observed.sum():
+                found |= mask
         return found
 
     def _read(self, readings: Iterable[Reading]) -> None:
@@ -118,7 +110,7 @@ class Implied:
             last[sensor] = reading
             if was is not State.UNAVAILABLE:
                 lasted = self._slice(since, reading.time)
-                self._judged[lasted] = True
+                self._observed[lasted] = True
                 self._on[sensor][lasted] = was is State.ON
                 if reading.state not in (was, State.UNAVAILABLE):
                     self._changed[sensor][self._minutes.searchsorted(reading.time // MINUTE)] = True

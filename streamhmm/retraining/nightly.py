@@ -2,6 +2,7 @@
 
 import fcntl
 import logging
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -32,12 +33,14 @@ def retrain(config: Config, database: Database, now: float, *, force: bool = Fal
 @contextmanager
 def _one_at_a_time(state_dir: Path) -> Iterator[None]:
     """The second waits rather than gives up, for it may have been started to learn a newer label."""
-    path = state_dir / "retrain.lock"
-    path.touch(mode=0o600)
-    with path.open() as lock:
+    # The folder itself is locked: a lock file made under sudo would shut the service's user out for good.
+    folder = os.open(state_dir, os.O_RDONLY)
+    try:
         try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             log.info("Waiting for another retraining to end.")
-            fcntl.flock(lock, fcntl.LOCK_EX)
+            fcntl.flock(folder, fcntl.LOCK_EX)
         yield
+    finally:
+        os.close(folder)

@@ -12,6 +12,7 @@ from streamhmm.storage.labels import Labels
 
 DAYS = simulate(FLAT, 4)
 OLD = Marks(labels=0.7, kinds=0.8, log_likelihood=-0.5)
+START = OLD._replace(log_likelihood=-1)
 
 
 def agreement(simulation, labels=(), **swaps):
@@ -64,19 +65,24 @@ def test_names_that_have_changed_places_are_caught_though_the_likelihood_is_the_
         (Marks(0.7, 0.7, -0.1), False, "less with what the sensors imply"),
         (Marks(0.8, 0.7, -0.6), True, "better with your labels"),
         (Marks(0.7, 0.9, -0.6), True, "better with what the sensors imply"),
-        (OLD, False, "no better"),
+        (OLD, False, "not clearly better"),
     ],
 )
 def test_verdicts(gate, new, passed, words):
-    verdict = gate.judge(new, OLD, OLD, must_gain=True)
+    verdict = gate.judge(new, OLD, START, must_gain=True)
     assert verdict.passed == passed
     assert words in verdict.reason
+
+
+def test_likelihood_alone_does_not_displace_the_starting_model(gate):
+    assert not gate.judge(OLD, START, START, must_gain=True).passed
+    assert gate.judge(OLD, START, START, must_gain=False).passed
 
 
 def test_small_losses_cannot_add_up(gate):
     current = OLD
     for _ in range(20):
         candidate = Marks(current.labels, current.kinds - 0.004, current.log_likelihood + 0.01)
-        if gate.judge(candidate, current, OLD, must_gain=True).passed:
+        if gate.judge(candidate, current, START, must_gain=True).passed:
             current = candidate
     assert OLD.kinds - 0.0101 < current.kinds < OLD.kinds

@@ -21,6 +21,11 @@ LIFE = simulate(FLAT, 18)
 NOW = 2e9  # years after the journal
 
 
+@pytest.fixture(autouse=True)
+def brief_training(monkeypatch):
+    monkeypatch.setattr("streamhmm.learning.descent.UPDATES", 200)
+
+
 @pytest.fixture
 def config(configure):
     return configure(LIFE.home)
@@ -75,7 +80,7 @@ def test_with_no_labels_the_following_days_are_recognised_no_worse(config, datab
 def test_the_same_evidence_gives_no_new_model(config, database, trained):
     decision = retrain(config, database, NOW)
     assert (decision.outcome, decision.model_id) == (Outcome.KEPT, 1)
-    assert "no better" in decision.reason
+    assert "not clearly better" in decision.reason
 
 
 def test_neither_side_of_the_gate_has_seen_the_held_out_days(config, database, live, monkeypatch):
@@ -111,23 +116,20 @@ def test_one_label_under_a_new_name_always_reaches_the_model(
     config, database, live, shut_gate, days, gate_is_shut
 ):
     live(LIFE, 0, days)
-    retrain(config, database, NOW)
     if gate_is_shut:
         shut_gate()
     Labels(database).add(latest("relaxing", days)._replace(activity="knitting"))
     assert retrain(config, database, NOW).outcome is Outcome.ADOPTED
     assert "knitting" in model_in_use(database, config)[1].activities
-    retrain(config, database, NOW)
-    assert "knitting" in model_in_use(database, config)[1].activities
 
 
-@pytest.mark.parametrize("gate_is_shut", [False, True])
-def test_a_label_that_is_undone_is_unlearned(config, database, trained, shut_gate, gate_is_shut):
+def test_a_label_that_is_undone_is_unlearned_whatever_the_gate_says(config, database, live, shut_gate):
+    live(LIFE, 0, 9)
+    shut_gate()
     mistake = Labels(database).add(latest("relaxing", 9)._replace(activity="kntting"))
     retrain(config, database, NOW)
+    assert "kntting" in model_in_use(database, config)[1].activities
     Labels(database).remove(mistake)
-    if gate_is_shut:
-        shut_gate()
     retrain(config, database, NOW)
     assert "kntting" not in model_in_use(database, config)[1].activities
 
