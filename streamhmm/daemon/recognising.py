@@ -38,13 +38,12 @@ class Recognising:
         if now is None:
             return None
         try:
-            checkpoint = self._documents.get(DOCUMENT)
+            checkpoint, position = self._documents.get(DOCUMENT), int(self._documents.get(POSITION) or 0)
             self._recogniser = Recogniser(self.model, self._config.home, checkpoint)
-        except UserError as error:
+        except (UserError, ValueError) as error:
             log.warning("The last belief could not be read, so recognition starts afresh: %s", error)
             checkpoint = None
         if checkpoint:
-            position = int(self._documents.get(POSITION) or 0)
             readings = [entry.reading for entry in self._journal.entries_after(position)]
         else:
             readings = list(self._journal.window(now, now + 0.001))

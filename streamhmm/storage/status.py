@@ -1,6 +1,6 @@
 """The daemon's status as it last stored it, for other commands to read."""
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
 from streamhmm.home import Status
 from streamhmm.storage.database import Database
@@ -28,5 +28,8 @@ class StoredStatus:
         self._documents.remove(_REQUEST)
 
     def get(self) -> Status | None:
-        content = self._documents.get(_STATUS)
-        return _FORMAT.validate_json(content) if content else None
+        """None if there is none, or it is damaged: the daemon will store another."""
+        try:
+            return _FORMAT.validate_json(self._documents.get(_STATUS) or b"")
+        except ValidationError:
+            return None

@@ -64,3 +64,5 @@ def redate(database: Database, since: float, seconds: float, earliest: float) ->
     both = ", ".join(map(moved, ("time", "cleared")))
     database.execute(f"UPDATE OR IGNORE alerts SET {both} WHERE coalesce(cleared, time) >= :since", values)
     database.execute('DELETE FROM episodes WHERE start >= :since OR "end" <= start', values)
+    # What had not settled is lost, so the last episode is left open to reach the next.
+    database.execute('UPDATE episodes SET "end" = NULL WHERE start = (SELECT max(start) FROM episodes)')

@@ -66,13 +66,14 @@ def test_a_stale_clock_at_boot_leaves_the_journal_in_order(rig_with):
     assert rig.rows("fridge")[-3:] == [(20, "off"), (20, "unavailable"), (HOUR + 21, "off")]
 
 
-def test_what_was_recorded_under_a_clock_years_ahead_is_redated(rig_with):
+@pytest.mark.parametrize("seconds", [2, HOUR])
+def test_what_was_recorded_under_a_clock_years_ahead_is_redated(rig_with, seconds):
     rig = rig_with()
     rig.wait(HOUR)
     rig.machine.wall += 9 * YEAR
-    rig.wait(60)
+    rig.wait(1)
     rig.say("bed", "on")
-    rig.wait(HOUR)
+    rig.wait(seconds)
     rig.machine.wall -= 9 * YEAR
     with pytest.raises(ClockRanAheadError) as caught:
         rig.say("bed", "on")
@@ -82,8 +83,8 @@ def test_what_was_recorded_under_a_clock_years_ahead_is_redated(rig_with):
     rig.start()
     rig.say("fridge", "on")
     rig.wait(HOUR)
-    assert (HOUR + 60, "on") in rig.rows("bed")
-    assert rig.rows("fridge")[-1] == (2 * HOUR + 60, "on")
+    assert (HOUR + 1, "on") in rig.rows("bed")
+    assert rig.rows("fridge")[-1] == (HOUR + 1 + seconds, "on")
     assert_gapless(rig.episodes())
     assert rig.episodes()[-1].start <= rig.machine.wall
 

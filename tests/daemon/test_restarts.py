@@ -42,11 +42,12 @@ def test_crashes_and_redelivery_change_nothing(tmp_path, database):
     assert len(expected[0]) > 20
 
 
-def test_unreadable_checkpoints_cost_no_history(tmp_path, database, caplog):
+@pytest.mark.parametrize("name", ["recogniser", "position"])
+def test_unreadable_checkpoints_cost_no_history(tmp_path, database, caplog, name):
     rig, stream = Rig(tmp_path, database, SETTINGS), list(messages())
     rig.arrive(*stream[:100])
     before = rig.episodes()
-    Documents(database).put("checkpoint/recogniser", b"rubbish")
+    Documents(database).put(f"checkpoint/{name}", b"rubbish")
     rig.start()
     rig.arrive(*stream[100:])
     after = rig.episodes()

@@ -14,8 +14,10 @@ from contextlib import closing
 import pytest
 
 from streamhmm.errors import UserError
+from streamhmm.history import changes_only
 from streamhmm.simulation import THREE_SENSORS, simulate
 from streamhmm.storage.database import open_database
+from streamhmm.storage.journal import Journal
 from tests.support.brokers import MOSQUITTO, Mosquitto
 from tests.support.homes import mqtt_message, serial_line, settings
 from tests.support.processes import streamhmm
@@ -27,8 +29,14 @@ AVAILABILITY, STATE, EPISODE = (f"streamhmm/home/{leaf}" for leaf in ("availabil
 needs_mosquitto = pytest.mark.skipif(not MOSQUITTO, reason="Mosquitto is not installed")
 
 
+def changes(daemon):
+    """What `export events` would print, without starting a process for each look."""
+    with open_database(daemon.config.parent / "state") as database:
+        return list(changes_only(Journal(database, HOME).readings()))
+
+
 def states_of(daemon, sensor):
-    return [row["state"] for row in daemon.export("events") if row["sensor"] == sensor]
+    return [reading.state for reading in changes(daemon) if reading.sensor == sensor]
 
 
 def online(broker, daemon, **options):
@@ -43,7 +51,7 @@ def test_the_broker_may_come_late_and_restart(mosquitto, daemon_for):
     daemon = daemon_for(settings(HOME, broker=mosquitto, clock="system")).start().wait_for_log("cannot reach")
     online(mosquitto.start(), daemon).publish("home/bed", "on")
     assert daemon.log.count("cannot reach") == 1
-    eventually(lambda: states_of(daemon, "bed")[-1] == "on")
+    eventually(lambda: states_of(daemon, "bed")[-1:] == ["on"])
     mosquitto.stop()
     daemon.wait_for_log("hung up")
     subscriber = online(mosquitto.start(), daemon)
@@ -55,7 +63,7 @@ def test_episodes_wait_on_disk_for_the_broker(mosquitto, pty, daemon_for):
     mosquitto.stop()
     daemon = daemon_for(settings(HOME, broker=mosquitto, pty=pty)).start().wait_for_log("reading")
     pty.write(b"".join(serial_line(reading, HOME.zone) for reading in SIMULATED.readings))
-    eventually(lambda: len(daemon.export("events")) == len(SIMULATED.readings))
+    eventually(lambda: len(changes(daemon)) == len(SIMULATED.readings))
     daemon.stop(signal.SIGKILL)
     subscriber = mosquitto.start().client(EPISODE)
     starts = [row["start"] for row in daemon.start().export("episodes")]
@@ -81,7 +89,7 @@ def test_a_serial_device_may_be_absent_noisy_and_replugged(pty, daemon_for):
     pty.plug()
     daemon.wait_for_log("reading")
     pty.write(random.Random(0).randbytes(20_000) + b"x" * 50_000 + b"\nbed,on\r\n")
-    eventually(lambda: states_of(daemon, "bed")[-1] == "on")
+    eventually(lambda: states_of(daemon, "bed")[-1:] == ["on"])
     pty.unplug()
     daemon.wait_for_log("unplugged")
     pty.plug()
@@ -130,7 +138,7 @@ def test_login_and_tls_are_checked_and_the_password_stays_out_of_the_log(tmp_pat
         sensors = online(broker, daemon, login=("pi", "right-secret"), ca_file=certificate)
         for reading in SIMULATED.readings:
             sensors.publish(*mqtt_message(reading, HOME.zone), wait=False)
-        eventually(lambda: len(daemon.export("events")) == len(SIMULATED.readings))
+        eventually(lambda: len(changes(daemon)) == len(SIMULATED.readings))
     finally:
         broker.stop()
 
@@ -160,7 +168,7 @@ def test_a_full_disk_is_reported_and_loses_nothing(mosquitto, daemon_for):
     assert "full" in daemon.log
     assert "Traceback" not in daemon.log
     daemon.start()
-    eventually(lambda: len(daemon.export("events")) == len(SIMULATED.readings))
+    eventually(lambda: len(changes(daemon)) == len(SIMULATED.readings))
 
 
 def test_a_damaged_database_or_model_is_reported_and_left_alone(pty, daemon_for, tmp_path):
@@ -191,7 +199,7 @@ def test_state_from_a_newer_version_is_refused(pty, daemon_for, database):
 def test_a_backup_taken_while_running_restores(pty, daemon_for, tmp_path):
     daemon = daemon_for(settings(HOME, pty=pty)).start().wait_for_log("reading")
     pty.write(b"".join(serial_line(reading, HOME.zone) for reading in SIMULATED.readings))
-    eventually(lambda: len(daemon.export("events")) == len(SIMULATED.readings))
+    eventually(lambda: len(changes(daemon)) == len(SIMULATED.readings))
     arguments = "backup", tmp_path / "copy.db", "--config", daemon.config
     streamhmm(*arguments)
     assert "never overwrites" in streamhmm(*arguments, check=False).stderr
