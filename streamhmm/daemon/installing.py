@@ -80,7 +80,11 @@ def _adopt(config_path: Path, config: Config, settings: Path, state: Path) -> No
 
 
 def _files_named(config: Config) -> Iterator[Path]:
-    yield from config.devices_dir.glob("*.toml")
+    # In a clone, that folder holds the built-in adapters, and copies would hide those of every upgrade.
+    for path in config.devices_dir.glob("*.toml"):
+        built_in = files("streamhmm.devices") / path.name
+        if not built_in.is_file() or built_in.read_bytes() != path.read_bytes():
+            yield path
     named = [config.model, *((config.mqtt.ca_file, config.mqtt.password_file) if config.mqtt else ())]
     yield from filter(None, named)
 

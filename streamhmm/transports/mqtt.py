@@ -58,6 +58,7 @@ class MqttSource:
         self._retry_seconds = FIRST_RETRY_SECONDS
         self._retry_at = monotonic()
         self._arrivals: list[Arrival] = []
+        self._backlog_until: float | None
         self._forget_connection()
 
     @property
@@ -122,7 +123,7 @@ class MqttSource:
         self._held: dict[str, tuple[str, bool]] = {}
         self._connected_at = inf
         self._subscribed = False
-        self._backlog_until: float | None = None
+        self._backlog_until = None
         self._marker_payload = f'{{"marker":"{secrets.token_hex(4)}"}}'  # a backlog can hold older ones
         self._refusal: str | None = None
 

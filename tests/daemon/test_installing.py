@@ -1,6 +1,7 @@
 import shutil
 import stat
 import subprocess
+from importlib.resources import files
 
 import pytest
 
@@ -35,6 +36,14 @@ def test_the_service_gets_the_configuration_its_files_and_the_history(install, d
     assert config.state_dir.resolve() == root / "var/lib/streamhmm"
     with open_database(config.state_dir, create=False) as copy:
         assert Labels(copy).between() == [Label(1, 2, "cooking")]
+
+
+def test_only_the_users_own_adapters_are_copied(install, tmp_path):
+    built_in = (files("streamhmm.devices") / "mqtt.toml").read_bytes()
+    (tmp_path / "devices").mkdir()
+    for name in ("mqtt.toml", "mine.toml"):
+        (tmp_path / "devices" / name).write_bytes(built_in)
+    assert [path.name for path in (install() / "etc/streamhmm/devices").iterdir()] == ["mine.toml"]
 
 
 def test_installing_again_keeps_the_services_configuration(install):
