@@ -42,8 +42,10 @@ class UnusualDay(Check):
 
     def _seen_whole(self, midnight: float) -> bool:
         facts = self.facts
+        # A cupboard that has long been silent is no longer part of the routines.
+        needed = [each for each in facts.lookouts if each.kind in _KEY_KINDS or not each.record.fault]
         return (
             not facts.marks.blind_since
             and facts.marks.watched_since <= midnight
-            and all(each.has_watched(midnight) for each in facts.lookouts if each.kind in _KEY_KINDS)
+            and all(each.has_watched(midnight) for each in needed)
         )

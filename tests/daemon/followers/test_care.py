@@ -171,7 +171,7 @@ def test_a_collapse_reaches_mqtt_and_a_phone_from_a_real_daemon(daemon_for, brok
         listener.publish(*mqtt_message(reading, home.zone))
     eventually(lambda: receiver.messages and listener.documents("streamhmm/home/alert"))
     (alert,) = listener.documents("streamhmm/home/alert")
-    assert (alert["kind"], alert["time"]) == ("inactivity", "2025-04-07T17:00:10+02:00")
+    assert (alert["kind"], alert["time"]) == ("inactivity", "2025-04-07T16:54:10+02:00")
     summaries = listener.documents("streamhmm/home/alerts")
     assert (summaries[0]["count"], summaries[-1]["active"]) == (0, [alert])
     assert receiver.messages[0]["title"] == "No sign of life (home)"
