@@ -20,7 +20,8 @@ RULED_OUT = -60.0  # not minus infinity: labels may well ask for what the model 
 EMISSIONS_PRIOR, MOVES_PRIOR, TIMING_PRIOR = 5.0, 5.0, 2.0
 # Unlabelled time is worth at most this many times the prior, however much there is. Left alone, it would
 # make states drift from their names to whatever explains the sensors best.
-UNLABELLED_WORTH = 1.0
+UNLABELLED_WORTH = 2.0
+MOST_GROWTH = 20  # nor can it make the rare common, such as going out without opening a door
 _HOURS_APART = np.abs((np.arange(HOURS) - np.arange(HOURS)[:, None] + 12) % HOURS - 12)
 _NEARBY_HOURS = np.exp(-0.5 * _HOURS_APART**2)
 
@@ -104,5 +105,6 @@ def _maximise(prior: Model, counts: Counts, unlabelled_worth: float) -> Model:
 def _blend(prior: Array, worth: float, counts: Array, unlabelled_worth: float) -> Array:
     unlabelled, labelled = counts
     trust = np.minimum(1, unlabelled_worth * worth / (unlabelled.sum(axis=-1, keepdims=True) + 1e-9))
-    blend = worth * prior + labelled + trust * unlabelled
+    known = worth * prior + labelled
+    blend = known + np.minimum(trust * unlabelled, MOST_GROWTH * known)
     return np.asarray(blend / blend.sum(axis=-1, keepdims=True))

@@ -34,10 +34,13 @@ def draw_examples(
 ) -> Examples:
     chance = np.random.default_rng(0)
     size = feature_count(len(recording.home.sensors), hindsight)
-    count = min(MOST_EXAMPLES, MOST_BYTES // (4 * size)) // len(DELAYS)
+    # A diary that is kept to the minute has nothing to say about the seconds.
+    on_the_minute = told.starts[1:] % STEP == 0
+    delays = DELAYS[:1] if 3 * on_the_minute.sum() > len(on_the_minute) else DELAYS
+    count = min(MOST_EXAMPLES, MOST_BYTES // (4 * size)) // len(delays)
     near = np.convolve(recording.stirred, np.ones(7))[3:-3] > 0
     drawn = []
-    for delay in DELAYS:
+    for delay in delays:
         times = (recording.steps + (0.5 if hindsight else 1)) * STEP - delay
         activities, worth = _targets(told.at(times), guessed.at(times), weights)
         chances = _capped(worth * np.where(near, STIRRED_ODDS, 1), count)
@@ -46,7 +49,7 @@ def draw_examples(
     steps, activities_drawn, weights_drawn = zip(*drawn, strict=True)
     table = np.zeros((sum(map(len, steps)), size), np.float32)
     tables = np.split(table, np.cumsum([len(each) for each in steps])[:-1])
-    found = [_tabulate(recording, *each, hindsight) for each in zip(DELAYS, steps, tables, strict=True)]
+    found = [_tabulate(recording, *each, hindsight) for each in zip(delays, steps, tables, strict=True)]
     return Examples(
         table, np.concatenate(activities_drawn), np.concatenate(weights_drawn) * np.concatenate(found)
     )

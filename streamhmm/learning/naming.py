@@ -41,11 +41,9 @@ def choose_activities(
         activities |= _meanings(new, labels, recording)
     told = Diary(labels, named).at((recording.steps + 0.5) * STEP) != UNTOLD
     complete = len(told) > 24 * 60 and told.mean() >= COMPLETE
-    for name in _BUILT_IN.keys() - set(named):
-        if name in activities and name != BuiltIn.IDLE and (complete or _is_replaced(name, activities)):
+    for name in _BUILT_IN.keys() - named:
+        if name in activities and (_is_replaced(name, activities) or (complete and name != BuiltIn.IDLE)):
             del activities[name]
-    if _is_replaced(BuiltIn.IDLE, activities) and BuiltIn.IDLE not in named:
-        activities.pop(BuiltIn.IDLE, None)
     if len(activities) > MAX_ACTIVITIES:
         raise UserError(
             f"the labels make {len(activities)} activities, and a model can have {MAX_ACTIVITIES}"

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from streamhmm.home import DAY, Home, Label, Reading
+from streamhmm.home import DAY, BuiltIn, Home, Label, Reading
 from streamhmm.learning.baum_welch import fit_probabilities
 from streamhmm.learning.descent import fit_network
 from streamhmm.learning.diary import UNTOLD, Diary
@@ -18,6 +18,7 @@ from streamhmm.recognition.filtering import Filtering, Weights
 from streamhmm.recognition.packing import Array
 from streamhmm.recognition.stepper import Block, Stepper
 
+LEAST_DAYS, LEAST_EPISODES = 3, 4  # for classifiers
 OLDEST_LABEL_WORTH = 0.3  # labels are too scarce to be forgotten
 
 
@@ -43,9 +44,11 @@ def train(
     told = diary.at((recording.steps + 0.5) * STEP) != UNTOLD
     weights = _recency(recording.steps, told, half_life_days)
     model = fit_probabilities(prior, recording, diary, weights)
-    if not told.any():
-        return model
+    if model.live and not told.any():
+        return model  # its own answers would teach the classifiers nothing new
     guessed = Diary(replay(model, home, recording.readings()), model.activities)
+    if not (model.live or _shows_a_routine(model, recording, diary, guessed)):
+        return model
     live, hindsight = (
         fit_network(
             draw_examples(recording, diary, guessed, weights, hindsight), len(model.activities), earlier
@@ -62,6 +65,14 @@ def log_likelihood(model: Model, home: Home, readings: Iterable[Reading]) -> flo
         if isinstance(block, Block):
             count += len(filtering.filter.advance(filtering.score(block, len(block.steps))[0]))
     return filtering.filter.log_likelihood / max(count, 1)
+
+
+def _shows_a_routine(model: Model, recording: Recording, *diaries: Diary) -> bool:
+    """A classifier rules out what it has never seen, which must not be sleeping or going out."""
+    episodes = np.concatenate([diary.activities for diary in diaries])
+    vital = [numbers for meaning in (BuiltIn.SLEEPING, BuiltIn.AWAY) if (numbers := model.numbers_of(meaning))]
+    enough = all(np.isin(episodes, numbers).sum() >= LEAST_EPISODES for numbers in vital)
+    return enough and len(recording.steps) * STEP >= LEAST_DAYS * DAY
 
 
 def _recency(steps: Array, told: Array, half_life_days: float | None) -> Array:

@@ -46,6 +46,20 @@ def match(now: Iterable[Hashable], earlier: Iterable[Hashable]) -> tuple[list[in
     return [new for new, _ in pairs], [old for _, old in pairs]
 
 
+def succession(earlier: Mapping[str, str | None], model: Model) -> Array:
+    """For each of an earlier model's activities, the number of the one that takes over from it.
+
+    That is the one with its name, else with its meaning, else `idle`.
+    """
+
+    def heir(name: str, meaning: str | None) -> int:
+        if name in model.activities:
+            return model.activities.index(name)
+        return [*(model.numbers_of(BuiltIn(meaning)) if meaning else []), model.idle][0]
+
+    return np.array([heir(*activity) for activity in earlier.items()])
+
+
 def match_sensors(home: Home, earlier: Iterable[str]) -> tuple[list[int], list[int]]:
     names = home.current_names
     return match(home.sensors, [names.get(name) for name in earlier])

@@ -11,7 +11,7 @@ from streamhmm.recognition.reasons import Reasons
 from streamhmm.recognition.states import LAST, PHASES
 from streamhmm.recognition.stepper import Block
 
-BESIDE_CLASSIFIER = Weights(emissions=0.15, transitions=0.3)
+BESIDE_CLASSIFIER = Weights(emissions=0.3, transitions=0.3)
 ALONE = Weights()
 # A sensor marks the end of these, so once their last step is seen they are over.
 _ENDED_BY_SENSOR = (BuiltIn.AWAY, BuiltIn.SLEEPING, BuiltIn.RELAXING)
@@ -23,10 +23,9 @@ class Believer:
         self.filtering = Filtering(model, BESIDE_CLASSIFIER if model.live else ALONE, model.live, False)
         self._reasons = Reasons(model)
         self._counts_as = np.eye(len(model.activities)).repeat(PHASES, axis=0)  # (state, activity)
-        for idle in model.numbers_of(BuiltIn.IDLE)[-1:]:
-            for meaning in _ENDED_BY_SENSOR[:1] if model.live else _ENDED_BY_SENSOR:
-                for at in model.numbers_of(meaning):
-                    self._counts_as[at * PHASES + LAST] = np.arange(len(model.activities)) == idle
+        for meaning in _ENDED_BY_SENSOR[:1] if model.live else _ENDED_BY_SENSOR:
+            for at in model.numbers_of(meaning):
+                self._counts_as[at * PHASES + LAST] = self._counts_as[model.idle * PHASES]
 
     def advance(self, block: Block) -> Array:
         """The posterior over activities after each row."""

@@ -27,7 +27,7 @@ HABITS = {
     ),
     BuiltIn.GROOMING: Habit((Role.BASIN, Role.BATHROOM), 3, 0.5, 3),
     BuiltIn.RELAXING: Habit((Role.SEAT, Role.LIVING), 50, 0.05, 4),
-    BuiltIn.IDLE: Habit((), 25, 0.3, 0),
+    BuiltIn.IDLE: Habit((), 15, 0.3, 0),
 }
 UNFAMILIAR = Habit((), 12, 0.2, 1)  # for a name of the user's with no built-in meaning
 
@@ -77,9 +77,9 @@ POTTERING = {
 }
 # Against that, in the middle of something else. The first and last steps are partly pottering.
 ABSORBED = {BuiltIn.SLEEPING: 0.01, BuiltIn.AWAY: 0.001, BuiltIn.IDLE: 1}
-OCCUPIED = 0.3
-COMING_AND_GOING = 4
-BURST = 5  # how much the odds of a change rise just after one
+OCCUPIED = 0.2
+COMING_AND_GOING = 2.5
+BURST = 3  # how much the odds of a change rise just after one
 PETS = 0.02  # the chance that an animal sets a channel off in a step
 
 # The activity that keeps a channel on, and the chance that it stays on through a step of any other.

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from streamhmm.hmm import Dynamics, WindowedViterbi
-from streamhmm.home import BuiltIn, Episode
+from streamhmm.home import Episode
 from streamhmm.recognition.episodes import Chronicle, Window
 from streamhmm.recognition.filtering import Filtering, Weights
 from streamhmm.recognition.model import Model
@@ -15,11 +15,12 @@ from streamhmm.recognition.rows import after, joined
 from streamhmm.recognition.states import FORESIGHT, PHASES
 from streamhmm.recognition.stepper import Block, Break
 
-BESIDE_CLASSIFIER = Weights(emissions=0.15, transitions=0.3)
+BESIDE_CLASSIFIER = Weights(emissions=0.25, transitions=0.35)
 ALONE = Weights()
 # Steps that may follow one before it is settled. With that step itself, and the one that its edge may move
 # back into, an episode is announced at most 15 minutes after it begins.
 MAX_DELAY = 13
+_PULL = 1.2 * np.linspace(0, 1, 1001) ** 4  # by share, so that only a filter that is sure has a say
 
 
 class Decoder:
@@ -48,25 +49,22 @@ class Decoder:
         arrays |= {f"window.{name}": part for name, part in self._window._asdict().items()}
         return facts, arrays | self._viterbi.save()
 
-    def restore(
-        self, facts: dict[str, Any], arrays: dict[str, Array], activities: tuple[str, ...], same_model: bool
-    ) -> None:
-        self._filtering.restore(facts["filtering"], activities)
+    def restore(self, facts: dict[str, Any], arrays: dict[str, Array], heirs: Array | None) -> None:
+        """If it was saved under another model, `heirs` renumbers that model's activities."""
+        self._filtering.restore(facts["filtering"], heirs)
         self._chronicle.restore(facts["chronicle"])
         self._waiting = Block(*(arrays[f"waiting.{name}"] for name in Block._fields))
         self._window = Window(*(arrays[f"window.{name}"] for name in Window._fields))
-        if same_model:
+        if heirs is None:
             self._viterbi = WindowedViterbi(self._filtering.dynamics, MAX_DELAY - self._foresight, arrays)
             return
         # What the earlier model had weighed is settled as it saw fit.
-        states = len(activities) * PHASES
+        states = len(heirs) * PHASES
         path = WindowedViterbi(Dynamics(np.ones(states), np.ones((states, states))), None, arrays).finish()
-        idle, names = self._model.numbers_of(BuiltIn.IDLE)[-1], self._model.activities
-        renumbered = np.array([names.index(name) if name in names else idle for name in activities])
         shares = self._blank_window(len(self._window.steps)).shares
-        shares[:, renumbered] = self._window.shares
+        np.add.at(shares.T, heirs, self._window.shares.T)
         self._window = self._window._replace(shares=shares)
-        self._settle(renumbered[path // PHASES])
+        self._settle(heirs[path // PHASES])
         self._restart()
 
     def _weigh(self, rows: int) -> None:
@@ -76,6 +74,8 @@ class Decoder:
         steps, scores = self._filtering.score(block, rows)
         states = self._filtering.filter.advance(steps)
         shares = np.rint(1000 * sum(states[:, phase::PHASES] for phase in range(PHASES))).astype(np.uint16)
+        # A forced decision drops the other paths for good. The filter keeps them, and can lead back to one.
+        steps.evidence += _PULL[shares].repeat(PHASES, axis=1)
         self._window = joined(
             self._window,
             Window(block.steps[:rows], block.seconds[:rows], block.changes[:rows], scores.marks, shares),

@@ -28,7 +28,7 @@ class Chronicle:
     def __init__(self, model: Model) -> None:
         self._names = model.activities
         self._reasons = Reasons(model)
-        self._idle = model.numbers_of(BuiltIn.IDLE)[-1]
+        self._idle = model.idle
         self._absences = model.numbers_of(BuiltIn.AWAY)
         self._begins, self._ends = (change_weights(model, phase) > TELLING_CHANGE for phase in (FIRST, LAST))
         # A classifier gives each step its main activity, so an edge lies within half a step.

@@ -6,7 +6,6 @@ import numpy as np
 
 from streamhmm.hmm import Dynamics, OnlineFilter, Steps
 from streamhmm.home import HOUR, BuiltIn
-from streamhmm.recognition.adapting import match
 from streamhmm.recognition.clock import local_hours
 from streamhmm.recognition.model import Model
 from streamhmm.recognition.observer import Observer
@@ -59,19 +58,18 @@ class Filtering:
             "blind_since": self._blind_since,
         }
 
-    def restore(self, saved: dict[str, Any], activities: tuple[str, ...]) -> None:
-        """`activities` are those of the model under which it was saved."""
+    def restore(self, saved: dict[str, Any], heirs: Array | None) -> None:
+        """If it was saved under another model, `heirs` renumbers that model's activities."""
         next_step, traces = saved["observer"]
         names = self._model.home.current_names
         self.observer.restore(next_step, {names[old]: trace for old, trace in traces.items() if old in names})
         self._blind_since = saved["blind_since"]
-        if activities == self._model.activities:
+        if heirs is None:
             self.filter = OnlineFilter(self.dynamics, {"scores": saved["scores"], "log_likelihood": 0})
         elif saved["scores"]:
             earlier = np.exp(np.reshape(saved["scores"], (-1, PHASES)) - max(saved["scores"]))
             shares = np.zeros((len(self._model.activities), PHASES))
-            new, old = match(self._model.activities, activities)
-            shares[new] = earlier[old]
+            np.add.at(shares, heirs, earlier)
             self.believe(shares.ravel())
 
 

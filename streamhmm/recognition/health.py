@@ -17,6 +17,9 @@ ASSUMED_SIGNS = 4
 DOUBTFUL_TIME = 0.15
 DOUBTFUL_SIGNS = 0.65
 BACKWARDS = 0.8
+# A mat that mostly just blips is apt to stick. If so many signs of life elsewhere follow, it has.
+ASSUMED_HOLDS = 1
+CONTRADICTIONS = 2
 
 
 class Health:
@@ -25,21 +28,26 @@ class Health:
         self.seats = kind in (Kind.BED, Kind.SEAT)  # so that "off" is evidence too
         self._brief = kind in (Kind.SHOWER, Kind.SINK, Kind.TOILET, Kind.APPLIANCE)
         self._longest_use = LONGEST_STAY if self.seats or kind is Kind.MOTION else LONGEST_USE
-        self.restore([0, 0, 0, 0, 0, 0])
+        self.restore([0] * 9)
 
     def save(self) -> list[float]:
-        return [self.steady, self._in_use, self._steps, self._steps_on, self._signs, self._signs_on]
+        shares = [self._steps, self._steps_on, self._signs, self._signs_on]
+        return [self.steady, self._in_use, self._contradictions, self._blips, self._holds, *shares]
 
     def restore(self, saved: list[float]) -> None:
-        self.steady, self._in_use, self._steps, self._steps_on, self._signs, self._signs_on = saved
+        self.steady, self._in_use, self._contradictions, self._blips, self._holds = saved[:5]
+        self._steps, self._steps_on, self._signs, self._signs_on = saved[5:]
         self._judge()
 
-    def note(self, on: bool, changed: bool, life_elsewhere: bool) -> None:
+    def note(self, was_on: bool, on: bool, changed: bool, life_elsewhere: bool) -> None:
         """Take in a step at whose end the sensor was available."""
         self.steady = 0 if changed else self.steady + 1
         self._in_use = self._in_use + 1 if self.steady < REST_STEPS else 0
         kept = 1 - 1.0 / MEMORY_STEPS
         sign = life_elsewhere and not changed
+        self._contradictions = 0 if changed else self._contradictions + sign
+        self._blips = _faded(self._blips, kept) + (changed and was_on == on == self.backwards)
+        self._holds = _faded(self._holds, kept) + (was_on == self.backwards != on)
         self._steps = self._steps * kept + 1
         self._steps_on = _faded(self._steps_on, kept) + on
         self._signs = _faded(self._signs, kept) + sign
@@ -50,10 +58,11 @@ class Health:
         """Whether that level means that the thing is in use."""
         if self.doubted or on == self.backwards:
             return False
-        return (0 if changed else self.steady) < self.longest_hold
+        return self.longest_hold > 0 if changed else self.steady < self.longest_hold and not self._stuck
 
     def _judge(self) -> None:
         self.chatters = self._in_use > self._longest_use
+        self._stuck = self._contradictions >= CONTRADICTIONS and self._blips > self._holds + ASSUMED_HOLDS
         time_on = self._steps_on / (self._steps + ASSUMED_STEPS)
         signs_on = self._signs_on / (self._signs + ASSUMED_SIGNS)
         if self.seats:

@@ -27,7 +27,7 @@ VERSION = 1
 @dataclass(frozen=True, eq=False)
 class Model:
     home: Home
-    activities: tuple[str, ...]
+    activities: tuple[str, ...]  # `idle` comes last
     meanings: Mapping[str, BuiltIn]  # of every activity that has one, the built-in names included
     moves: Array  # (state, next state): probabilities over the whole day
     timing: Array  # (hour, state): how much likelier than usual it is to enter the state
@@ -68,8 +68,13 @@ class Model:
     def start(self) -> Array:
         """The belief before any evidence: most likely, someone is pottering about."""
         shares = 0.1 * self.usual
-        shares[[at * PHASES + MIDDLE for at in self.numbers_of(BuiltIn.IDLE)]] += 0.9
-        return np.asarray(shares / shares.sum())
+        shares[self.idle * PHASES + MIDDLE] += 0.9
+        return shares
+
+    @property
+    def idle(self) -> int:
+        """The number of the activity that means "none of the others"."""
+        return len(self.activities) - 1
 
     @cached_property
     def log_emissions(self) -> Array:

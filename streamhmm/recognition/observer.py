@@ -85,7 +85,7 @@ class Trace:
 
     def commit(self, life_elsewhere: bool) -> None:
         if not self.down:
-            self.health.note(self.on, self.fired or self.on != self._on, life_elsewhere)
+            self.health.note(self._on, self.on, self.fired or self.on != self._on, life_elsewhere)
         self._on, self._held, self._changed_at = self.on, self.held, self.changed_at
         self._short, self._long = self.short_count, self.long_count
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from streamhmm.errors import UserError
 from streamhmm.home import UNKNOWN, Belief, Episode, Home, Reading
-from streamhmm.recognition.adapting import adapt, match_sensors
+from streamhmm.recognition.adapting import adapt, match_sensors, succession
 from streamhmm.recognition.believing import Believer
 from streamhmm.recognition.decoding import Decoder
 from streamhmm.recognition.model import Model
@@ -55,7 +55,7 @@ class Recogniser:
         facts = {
             "version": CHECKPOINT_VERSION,
             "model": self._model.fingerprint,
-            "activities": self._model.activities,
+            "activities": {name: self._model.meanings.get(name) for name in self._model.activities},
             "sensors": list(self._model.home.sensors),
             "stepper": numbers,
             "believer": self._believer.filtering.save(),
@@ -72,10 +72,10 @@ class Recogniser:
             if (blank := _BY_SENSOR.get(name.partition(".")[2])) is not None:
                 arrays[name] = self._blank_like(array, blank)
                 arrays[name][:, new] = array[:, old]
-        activities = tuple(facts["activities"])
+        heirs = None if facts["model"] == self._model.fingerprint else succession(facts["activities"], self._model)
         self._stepper.restore(facts["stepper"], Block(*(arrays[f"open.{name}"] for name in Block._fields)))
-        self._believer.filtering.restore(facts["believer"], activities)
-        self._decoder.restore(facts["decoder"], arrays, activities, facts["model"] == self._model.fingerprint)
+        self._believer.filtering.restore(facts["believer"], heirs)
+        self._decoder.restore(facts["decoder"], arrays, heirs)
 
     def _blank_like(self, array: Array, blank: int) -> Array:
         return np.full((len(array), len(self._model.home.sensors), *array.shape[2:]), blank, array.dtype)
