@@ -10,15 +10,15 @@ from streamhmm.recognition.clock import local_hours
 from streamhmm.recognition.features import Features, feature_count
 from streamhmm.recognition.observer import Observer
 from streamhmm.recognition.packing import Array
-from streamhmm.recognition.states import FORESIGHT, STEP
 from streamhmm.recognition.rows import after, joined
+from streamhmm.recognition.states import FORESIGHT, STEP
 from streamhmm.recognition.stepper import Block
 
 # Playing the history a little later cuts it into other steps, which shows short activities from more sides.
 DELAYS = (0, 20, 40)
 MOST_EXAMPLES = 15_000
 MOST_BYTES = 60_000_000
-BALANCE = 0.5  # an activity's steps are weighted by its share of the time to minus this power
+BALANCE = 0.45  # an activity's steps are weighted by its share of the time to minus this power
 GUESSED_WORTH = 0.2  # of a step that no label tells of, so that the model's own answer stands in
 STIRRED_ODDS = 6  # steps near a change differ more from each other than those of a long silence
 

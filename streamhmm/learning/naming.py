@@ -79,7 +79,7 @@ def _observed_meanings(
     model = day_one_model(recording.home)
     times = (recording.steps + 0.5) * STEP
     told = Diary(labels, names).at(times)
-    seen = Diary(replay(model, recording.home, recording.readings()), model.activities).at(times)
+    seen = Diary(replay(model, recording.home, recording.tape.play()), model.activities).at(times)
     meanings: dict[str, BuiltIn | None] = {}
     for number, name in enumerate(names):
         counts = np.bincount(seen[(told == number) & (seen != UNTOLD)], minlength=1)

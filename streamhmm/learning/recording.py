@@ -16,16 +16,26 @@ from streamhmm.recognition.states import CHANGED, MISSING
 from streamhmm.recognition.stepper import Block
 
 
-class Recording:
-    def __init__(self, readings: Iterable[Reading], home: Home) -> None:
-        self.home = home
+class Tape:
+    """Readings in twelve bytes each."""
+
+    def __init__(self, readings: Iterable[Reading]) -> None:
         self._times, self._codes = array("d"), array("I")
         codes: dict[tuple[str, State], int] = {}
         for time, sensor, state in readings:
             self._times.append(time)
             self._codes.append(codes.setdefault((sensor, state), len(codes)))
-        self._sensors, self._states = [sensor for sensor, _ in codes], [state for _, state in codes]
+        self.sensors, self._states = [sensor for sensor, _ in codes], [state for _, state in codes]
 
+    def play(self, delay: float = 0) -> Iterator[Reading]:
+        times = map(float(delay).__add__, self._times)
+        sensors, states = (map(table.__getitem__, self._codes) for table in (self.sensors, self._states))
+        return cast(Iterator[Reading], zip(times, sensors, states, strict=True))  # plain tuples are faster
+
+
+class Recording:
+    def __init__(self, readings: Iterable[Reading], home: Home) -> None:
+        self.home, self.tape = home, Tape(readings)
         channels = len(channels_of(home)[0])
         observer = Observer(home)
         scorer = Scorer(observer, np.zeros((channels, MISSING + 1, 1)), None, False)
@@ -38,15 +48,7 @@ class Recording:
         # For each observed step: its number, the time of day, each channel's symbol, whether anything moved.
         self.steps, self.hours, self.symbols, self.stirred = map(np.concatenate, zip(*parts, strict=True))
 
-    def readings(self, delay: float = 0) -> Iterator[Reading]:
-        times = map(float(delay).__add__, self._times)
-        sensors, states = (
-            map(self._sensors.__getitem__, self._codes),
-            map(self._states.__getitem__, self._codes),
-        )
-        return cast(Iterator[Reading], zip(times, sensors, states, strict=True))  # plain tuples are faster
-
     def blocks(self, delay: float = 0) -> Iterator[Block]:
         return (
-            piece for piece in cut_into_steps(self.home, self.readings(delay)) if isinstance(piece, Block)
+            piece for piece in cut_into_steps(self.home, self.tape.play(delay)) if isinstance(piece, Block)
         )

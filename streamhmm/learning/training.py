@@ -1,5 +1,6 @@
 """From readings and labels to a model."""
 
+import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -17,6 +18,8 @@ from streamhmm.recognition.adapting import adapt
 from streamhmm.recognition.filtering import Filtering, Weights
 from streamhmm.recognition.packing import Array
 from streamhmm.recognition.stepper import Block, Stepper
+
+log = logging.getLogger(__name__)
 
 LEAST_DAYS, LEAST_EPISODES = 3, 4  # for classifiers
 OLDEST_LABEL_WORTH = 0.3  # labels are too scarce to be forgotten
@@ -39,14 +42,18 @@ def train(
     start = adapt(start, home) if start else day_one_model(home)
     prior = adapt(start, home, choose_activities(start, labels, recording))
     if not len(recording.steps):
+        log.warning("There are no events from an available sensor, so nothing was learned.")
         return prior
     diary = Diary(labels, prior.activities)
     told = diary.at((recording.steps + 0.5) * STEP) != UNTOLD
+    first, last = recording.steps[0] * STEP, (recording.steps[-1] + 1) * STEP
+    if labels and not any(label.end > first and label.start < last for label in labels):
+        log.warning("No label falls within the events' time. Check that both files use the same time zone.")
     weights = _recency(recording.steps, told, half_life_days)
     model = fit_probabilities(prior, recording, diary, weights)
     if model.live and not told.any():
         return model  # its own answers would teach the classifiers nothing new
-    guessed = Diary(replay(model, home, recording.readings()), model.activities)
+    guessed = Diary(replay(model, home, recording.tape.play()), model.activities)
     if not (model.live or _shows_a_routine(model, recording, diary, guessed)):
         return model
     live, hindsight = (
@@ -70,7 +77,9 @@ def log_likelihood(model: Model, home: Home, readings: Iterable[Reading]) -> flo
 def _shows_a_routine(model: Model, recording: Recording, *diaries: Diary) -> bool:
     """A classifier rules out what it has never seen, which must not be sleeping or going out."""
     episodes = np.concatenate([diary.activities for diary in diaries])
-    vital = [numbers for meaning in (BuiltIn.SLEEPING, BuiltIn.AWAY) if (numbers := model.numbers_of(meaning))]
+    vital = [
+        numbers for meaning in (BuiltIn.SLEEPING, BuiltIn.AWAY) if (numbers := model.numbers_of(meaning))
+    ]
     enough = all(np.isin(episodes, numbers).sum() >= LEAST_EPISODES for numbers in vital)
     return enough and len(recording.steps) * STEP >= LEAST_DAYS * DAY
 

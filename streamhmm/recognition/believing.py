@@ -51,7 +51,7 @@ class Believer:
         shares = self._posterior(states).tolist()
         best = shares.index(max(shares))
         posterior = dict(zip(self._model.activities, shares, strict=True))
-        reasons = self._reasons.now(best, self.filtering.observer.traces, time)
+        reasons = self._reasons.of_belief(best, self.filtering.observer.traces, time)
         return Belief(time, self._model.activities[best], shares[best], posterior, reasons)
 
     def _posterior(self, states: Array) -> Array:

@@ -14,8 +14,8 @@ from streamhmm.recognition.states import STEP
 def local_hours(steps: Array, zone: ZoneInfo) -> Array:
     """Hours since midnight on the wall clock, at the start of each of the steps, which are in order."""
     first, last = int(steps[0]), int(steps[-1])
-    if first == last:
-        return np.full(len(steps), (first * STEP + _offset(first, zone)) % DAY / HOUR)
+    if len(steps) == 1:
+        return np.array([(first * STEP + _offset(first, zone)) % DAY / HOUR])
     # Clocks never change twice in a week.
     if (last - first) * STEP < 7 * DAY and (offset := _offset(first, zone)) == _offset(last, zone):
         return np.asarray((steps * STEP + offset) % DAY / HOUR)

@@ -27,14 +27,14 @@ HABITS = {
     ),
     BuiltIn.GROOMING: Habit((Role.BASIN, Role.BATHROOM), 3, 0.5, 3),
     BuiltIn.RELAXING: Habit((Role.SEAT, Role.LIVING), 50, 0.05, 4),
-    BuiltIn.IDLE: Habit((), 15, 0.3, 0),
+    BuiltIn.IDLE: Habit((), 15, 0.3, 23),
 }
 UNFAMILIAR = Habit((), 12, 0.2, 1)  # for a name of the user's with no built-in meaning
 
 # The chance that a channel changes in a step of an activity's first, middle and last phase.
 CUES = {
     BuiltIn.SLEEPING: {Role.BED: (0.97, 0.3, 0.97), Role.BEDROOM: (0.4, 0.02, 0.4)},
-    BuiltIn.AWAY: {Role.ENTRANCE: (0.9999, 1e-5, 0.99), Role.PRESENCE: (0.9, 0.001, 0.9)},
+    BuiltIn.AWAY: {Role.ENTRANCE: (0.9999, 1e-5, 0.999), Role.PRESENCE: (0.9, 0.001, 0.9)},
     BuiltIn.COOKING: {Role.FOOD: (0.8, 0.25, 0.7), Role.KITCHEN: (0.7, 0.25, 0.7)},
     BuiltIn.TOILETING: {
         Role.TOILET: (0.6, 0.3, 0.7),
@@ -52,7 +52,7 @@ CUES = {
         Role.BATHROOM: (0.3, 0.15, 0.3),
         Role.SHOWER: (0.1, 0.1, 0.1),
     },
-    BuiltIn.RELAXING: {Role.SEAT: (0.95, 0.15, 0.95), Role.LIVING: (0.4, 0.05, 0.4)},
+    BuiltIn.RELAXING: {Role.SEAT: (0.95, 0.15, 0.95), Role.LIVING: (0.4, 0.08, 0.4)},
     BuiltIn.IDLE: {},
 }
 # In a home that lacks an activity's better witnesses, the best one that it has must mark both ends.
@@ -80,6 +80,8 @@ ABSORBED = {BuiltIn.SLEEPING: 0.01, BuiltIn.AWAY: 0.001, BuiltIn.IDLE: 1}
 OCCUPIED = 0.2
 COMING_AND_GOING = 2.5
 BURST = 3  # how much the odds of a change rise just after one
+EXPECTED = 0.2  # a change this likely is no likelier in a burst
+PET_STAYS = 0.85
 PETS = 0.02  # the chance that an animal sets a channel off in a step
 
 # The activity that keeps a channel on, and the chance that it stays on through a step of any other.

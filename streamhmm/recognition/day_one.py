@@ -34,7 +34,7 @@ def day_one_model(home: Home) -> Model:
 
 
 def prior_model(home: Home, activities: Mapping[str, Meaning]) -> Model:
-    """What is assumed of these activities, before any is seen."""
+    """What is assumed of these activities, before any is seen. The last one is `idle`."""
     meanings, roles = list(activities.values()), _roles(home)
     habits = [cues.HABITS[meaning] if meaning else cues.UNFAMILIAR for meaning in meanings]
     tables = [
@@ -60,12 +60,15 @@ def _moves(habits: Sequence[Habit], meanings: Sequence[Meaning]) -> Array:
     begun = np.array(
         [h.a_day / (meanings.count(m) if m else 1) for h, m in zip(habits, meanings, strict=True)]
     )
-    begun[[meaning is BuiltIn.IDLE for meaning in meanings]] = max(begun.sum(), 1)
+    begun[-1] = max(begun[:-1].sum(), 1)  # every other episode is idle
+    # What the home cannot witness is idle too, so with few sensors idle lasts longer.
+    unseen = [h for meaning, h in cues.HABITS.items() if meaning is BuiltIn.IDLE or meaning not in meanings]
+    minutes = [*(h.minutes for h in habits[:-1]), sum(h.minutes * h.a_day for h in unseen) / begun[-1]]
     moves = np.zeros((count, PHASES, count, PHASES))
     for at, habit in enumerate(habits):
         following = begun * (np.arange(count) != at) if count > 1 else begun
         following = following / following.sum()
-        own, ending = moves[at, :, at], 1 / habit.minutes
+        own, ending = moves[at, :, at], 1 / max(minutes[at], 1.5)
         own[FIRST] = 0.05, 1 - habit.brief, habit.brief / 2
         own[MIDDLE] = 0, 1 - ending, ending
         moves[at, FIRST, :, FIRST] += following * habit.brief / 2
@@ -92,12 +95,18 @@ def _emissions(channel: Channel, meaning: Meaning, roles: Collection[Role]) -> A
     takes = np.array([0.6, 0.4, 0.05] if holds else [0.2] * PHASES)
     table = np.empty((PHASES, CONTEXTS, OUTCOMES))
     table[:, AT_REST] = np.transpose([1 - chances, chances * takes, chances * (1 - takes)])
-    burst = 1 if channel.role in cues.CUES.get(meaning, {}) else cues.BURST
-    table[:, JUST_USED] = table[:, AT_REST] * [1, burst, burst]
+    table[:, JUST_USED] = table[:, AT_REST]
+    table[chances < cues.EXPECTED, JUST_USED] *= [1, cues.BURST, cues.BURST]
     if holds:
         table[:, HELD] = [[0.3, 0.5, 0.2], [0.94, 0.05, 0.01], [0.05, 0.05, 0.9]]
     else:
-        stays = max(elsewise, 0.92) if channel.pets else elsewise / 2 if meaning is BuiltIn.AWAY else elsewise
+        stays = (
+            max(elsewise, cues.PET_STAYS)
+            if channel.pets
+            else elsewise / 2
+            if meaning is BuiltIn.AWAY
+            else elsewise
+        )
         table[:, HELD] = stays, 0.1 * (1 - stays), 0.9 * (1 - stays)
     if channel.role is Role.PRESENCE:
         table[:] = _presence(meaning)

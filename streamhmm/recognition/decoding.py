@@ -7,7 +7,7 @@ import numpy as np
 
 from streamhmm.hmm import Dynamics, WindowedViterbi
 from streamhmm.home import Episode
-from streamhmm.recognition.episodes import Chronicle, Window
+from streamhmm.recognition.episodes import SHARES, Chronicle, Window
 from streamhmm.recognition.filtering import Filtering, Weights
 from streamhmm.recognition.model import Model
 from streamhmm.recognition.packing import Array
@@ -20,7 +20,7 @@ ALONE = Weights()
 # Steps that may follow one before it is settled. With that step itself, and the one that its edge may move
 # back into, an episode is announced at most 15 minutes after it begins.
 MAX_DELAY = 13
-_PULL = 1.2 * np.linspace(0, 1, 1001) ** 4  # by share, so that only a filter that is sure has a say
+_PULL = 1.2 * np.linspace(0, 1, SHARES + 1) ** 4  # by share, so that only a filter that is sure has a say
 
 
 class Decoder:
@@ -47,12 +47,13 @@ class Decoder:
         facts = {"filtering": self._filtering.save(), "chronicle": self._chronicle.save()}
         arrays = {f"waiting.{name}": part for name, part in self._waiting._asdict().items()}
         arrays |= {f"window.{name}": part for name, part in self._window._asdict().items()}
-        return facts, arrays | self._viterbi.save()
+        return facts, {**arrays, **self._viterbi.save(), "episode.marks": self._chronicle.marks[None]}
 
     def restore(self, facts: dict[str, Any], arrays: dict[str, Array], heirs: Array | None) -> None:
         """If it was saved under another model, `heirs` renumbers that model's activities."""
         self._filtering.restore(facts["filtering"], heirs)
         self._chronicle.restore(facts["chronicle"])
+        self._chronicle.marks[:] = arrays["episode.marks"][0]
         self._waiting = Block(*(arrays[f"waiting.{name}"] for name in Block._fields))
         self._window = Window(*(arrays[f"window.{name}"] for name in Window._fields))
         if heirs is None:
@@ -73,7 +74,7 @@ class Decoder:
         block, self._waiting = self._waiting, after(self._waiting, rows)
         steps, scores = self._filtering.score(block, rows)
         states = self._filtering.filter.advance(steps)
-        shares = np.rint(1000 * sum(states[:, phase::PHASES] for phase in range(PHASES))).astype(np.uint16)
+        shares = np.rint(SHARES * sum(states[:, phase::PHASES] for phase in range(PHASES))).astype(np.uint16)
         # A forced decision drops the other paths for good. The filter keeps them, and can lead back to one.
         steps.evidence += _PULL[shares].repeat(PHASES, axis=1)
         self._window = joined(

@@ -1,4 +1,7 @@
+# cython: infer_types=True, cdivision=True, boundscheck=False, wraparound=False, initializedcheck=False
 """Turns settled steps into episodes, with each edge on the change that caused it."""
+
+from __future__ import annotations
 
 from typing import Any, NamedTuple
 
@@ -7,123 +10,129 @@ import numpy as np
 from streamhmm.home import UNKNOWN, BuiltIn, Episode
 from streamhmm.recognition.model import Model
 from streamhmm.recognition.packing import Array
-from streamhmm.recognition.reasons import TELLING_CHANGE, Reasons, change_weights
-from streamhmm.recognition.states import CHANGED, FIRST, LAST, STEP
+from streamhmm.recognition.reasons import NOTHING_ELSE, Reasons, change_weights
+from streamhmm.recognition.states import CHANGED, FIRST, LAST, NEVER, STEP
 from streamhmm.recognition.stepper import BLINK, Break
 
-IDLE_GAP = 20  # seconds between one activity's last sign and the next one's first that are neither's
+IDLE_GAP = 20  # seconds between one activity's last sign and the next one's first, for them to be neither's
+SHARES = 1000  # probabilities are counted in whole thousandths, so that their sums are exact
 
 
 class Window(NamedTuple):
     """Steps that have been weighed. The first is already settled, and is there for the edge after it."""
 
-    steps: Array
+    steps: Array  # these three are as in a Block
     seconds: Array
     changes: Array
     marks: Array  # as in Scores
-    shares: Array  # (step, activity): the filter's posterior, in whole thousandths so that sums are exact
+    shares: Array  # (step, activity): the filter's posterior
 
 
 class Chronicle:
     def __init__(self, model: Model) -> None:
-        self._names = model.activities
-        self._reasons = Reasons(model)
-        self._idle = model.idle
+        self._names, self._idle = model.activities, model.idle
         self._absences = model.numbers_of(BuiltIn.AWAY)
-        self._begins, self._ends = (change_weights(model, phase) > TELLING_CHANGE for phase in (FIRST, LAST))
-        # A classifier gives each step its main activity, so an edge lies within half a step.
-        self._halves = slice(1, 3) if model.hindsight else slice(0, 4)
-        self._open: Episode | None = None
+        self._reasons = Reasons(model)
+        begins, ends = [(change_weights(model, phase) > 0).astype(np.uint8) for phase in (FIRST, LAST)]
+        begins[model.idle] = ends[model.idle] = False
+        self._begins, self._ends = begins, ends
+        # In halves of a step. A classifier gives each step its main activity, so an edge lies within one.
+        self._reach = 1 if model.hindsight else 2
         self._resumed = 0.0
-        self._shares = self._steps = 0  # of the open episode
         self._news: list[Episode] = []
+        # The open episode, and what its steps add up to.
+        self._open: Episode | None = None
+        self._activity = -1
+        self._share_sum = self._step_count = 0
+        self.marks = self._episode_marks = np.zeros(len(model.home.sensors), np.uint8)
 
     def settle(self, activities: Array, window: Window) -> None:
-        """Give the activities to the window's steps from the second on."""
-        if not len(activities):
-            return
-        shares = window.shares[np.arange(1, len(activities) + 1), activities]
-        firsts = np.flatnonzero(np.diff(activities, prepend=-1))
-        lengths = np.diff(firsts, append=len(activities))
-        runs = (
-            firsts + 1,
-            activities[firsts],
-            shares[firsts],
-            np.add.reduceat(shares, firsts, dtype=int),
-            lengths,
-        )
-        for row, activity, first_share, total, length in zip(*(run.tolist() for run in runs), strict=True):
-            if self._open is None or self._open.activity != self._names[activity]:
-                self._switch(activity, window, row, first_share / 1000)
-            self._shares += total
-            self._steps += length
+        """Give the activities to the window's steps, from the second on."""
+        self._steps, self._seconds, self._changes, self._marks, self._shares = window
+        for row in range(1, activities.shape[0] + 1):
+            activity = activities[row - 1]
+            if activity != self._activity:
+                self._switch(activity, row)
+            self._share_sum += self._shares[row, activity]
+            self._step_count += 1
+            for column in range(self._marks.shape[1]):
+                self._episode_marks[column] |= self._marks[row, column]
 
     def interrupt(self, pause: Break) -> None:
         self._end(pause.time)
         self._resumed = pause.time
         if pause.blind:
-            self._begin(Episode(pause.time, None, UNKNOWN))
+            self._open = Episode(pause.time, None, UNKNOWN, 0.0, ("no sensor was available",))
+            self._news.append(self._open)
 
     def take_news(self) -> list[Episode]:
         news, self._news = self._news, []
         return news
 
     def save(self) -> list[Any]:
-        return [self._open, self._resumed, self._shares, self._steps]
+        return [self._open, self._resumed, self._share_sum, self._step_count]
 
     def restore(self, saved: list[Any]) -> None:
-        episode, self._resumed, self._shares, self._steps = saved
-        self._open = episode and Episode(*episode)._replace(reasons=tuple(episode[-1]))
+        episode, self._resumed, self._share_sum, self._step_count = saved
+        if episode:
+            start, _, name, confidence, reasons = episode
+            self._open = Episode(start, None, name, confidence, tuple(reasons))
+            self._activity = self._names.index(name) if name in self._names else -1
 
-    def _switch(self, activity: int, window: Window, row: int, confidence: float) -> None:
-        marks = (window.marks[row] | window.marks[row - 1] & CHANGED).tobytes()
+    def _switch(self, activity: int, row: int) -> None:
         start = self._resumed
         if self._open:
-            end, start = self._edges(activity, window, row)
-            start = min(start, int(window.steps[row]) * STEP + float(window.seconds[row]) - BLINK)
-            if start < self._open.start + BLINK:
+            earliest = self._open.start + BLINK
+            end, start = self._edges(activity, row, earliest)
+            start = min(start, self._steps[row] * STEP + self._seconds[row] - BLINK)
+            if start < earliest:
                 return
             if end + IDLE_GAP <= start:
                 self._end(end)
-                self._begin(
-                    Episode(end, None, self._names[self._idle], confidence, self._reasons.at_start(0, b""))
-                )
+                self._open = Episode(end, None, self._names[self._idle], 0.5, (NOTHING_ELSE,))
+                self._news.append(self._open)
             self._end(start)
-        self._begin(
-            Episode(start, None, self._names[activity], confidence, self._reasons.at_start(activity, marks))
+        for column in range(self._marks.shape[1]):
+            self._episode_marks[column] = self._marks[row, column] | self._marks[row - 1, column] & CHANGED
+        reasons = self._reasons.of_episode(activity, self.marks.tobytes())
+        confidence = self._shares[row, activity] / float(SHARES)
+        self._open, self._activity = (
+            Episode(start, None, self._names[activity], confidence, reasons),
+            activity,
         )
+        self._news.append(self._open)
 
-    def _edges(self, new: int, window: Window, row: int) -> tuple[float, float]:
-        """When the open episode ends, and when the next begins."""
-        assert self._open
-        old = self._names.index(self._open.activity) if self._open.activity in self._names else self._idle
-        boundary, earliest = int(window.steps[row]) * STEP, self._open.start + BLINK
-        changes = []
-        for half in range(4)[self._halves]:
+    def _edges(self, new: int, row: int, earliest: float) -> tuple[float, float]:
+        """The last sign of the open episode and the first of the next, near the start of the row."""
+        old, boundary = self._activity, float(self._steps[row] * STEP)
+        first_end, last_end, start, nearest = -NEVER, NEVER, -NEVER, NEVER
+        for half in range(2 - self._reach, 2 + self._reach):
             at = row - 1 + half // 2
-            origin = int(window.steps[at]) * STEP
-            for column in np.flatnonzero(window.marks[at] & CHANGED).tolist():
-                for millisecond in window.changes[at, column, half % 2].tolist():
-                    if millisecond >= 0 and (time := (origin * 1000 + millisecond) / 1000) >= earliest:
-                        changes.append((time, column))
-        starts = [time for time, column in changes if new != self._idle and self._begins[new, column]]
-        ends = [time for time, column in changes if old != self._idle and self._ends[old, column]]
-        end = (min if old in self._absences else max)(ends, default=None)
-        if starts:
-            return min(starts) if end is None else end, min(starts)
-        if end is None:
-            nearest = min(
-                (time for time, _ in changes), key=lambda time: abs(time - boundary), default=boundary
-            )
-            end = max(float(nearest), earliest)
-        return end, end
-
-    def _begin(self, episode: Episode) -> None:
-        self._open, self._shares, self._steps = episode, 0, 0
-        self._news.append(episode)
+            for column in range(self._marks.shape[1]):
+                for which in range(2 if self._marks[at, column] & CHANGED else 0):
+                    millisecond = self._changes[at, column, half % 2, which]
+                    time = (self._steps[at] * STEP * 1000 + millisecond) / 1000.0
+                    if millisecond < 0 or time < earliest:
+                        continue
+                    if self._begins[new, column]:
+                        start = min(start, time)
+                    if old >= 0 and self._ends[old, column]:
+                        first_end, last_end = min(first_end, time), max(last_end, time)
+                    if abs(time - boundary) < abs(nearest - boundary):
+                        nearest = time
+        if last_end > NEVER:
+            end = first_end if old in self._absences else last_end
+        else:
+            end = start if start < -NEVER else nearest if nearest > NEVER else max(boundary, earliest)
+        return end, start if start < -NEVER else end
 
     def _end(self, time: float) -> None:
-        if episode := self._open:
-            confidence = round(self._shares / self._steps) / 1000 if self._steps else episode.confidence
-            self._news.append(Episode(episode.start, time, episode.activity, confidence, episode.reasons))
-            self._open = None
+        if self._open is None:
+            return
+        start, _, name, confidence, reasons = self._open
+        if self._step_count and self._activity >= 0:
+            confidence = round(self._share_sum / float(self._step_count)) / float(SHARES)
+            reasons = self._reasons.of_episode(self._activity, self.marks.tobytes())
+        self._news.append(Episode(start, time, name, confidence, reasons))
+        self._open, self._activity = None, -1
+        self._share_sum = self._step_count = 0

@@ -3,7 +3,7 @@ from libc.math cimport sqrt
 
 from .observer cimport Observer, Trace
 
-cdef int FORESIGHT, CLOCK_WIDTH, AREAS, PAST_WIDTH, STEP, HALF_STEP, ON, DOWN
+cdef int FORESIGHT, CLOCK_WIDTH, CLOCKS_WIDTH, AREAS, PAST_WIDTH, STEP, HALF_STEP, ON, DOWN
 cdef double NEVER, MOMENT, MINUTE_OR_TWO, SOME_MINUTES, HALF_AN_HOUR, HOURS, REACH
 
 @cython.final
@@ -29,8 +29,9 @@ cdef class Features:
     cdef void describe(self, Py_ssize_t row, double hour) noexcept
     @cython.locals(start=double, first=int, early=int, ahead=Py_ssize_t)
     cdef void _see(self, Source source, Trace trace, Py_ssize_t row, Py_ssize_t column) noexcept
-    @cython.locals(distance=double, nearness=double)
+    @cython.locals(distance=double, nearness=double, source=Source, bump=int)
     cdef void _put_clock(self, double hour) noexcept
+    @cython.locals(latest=bint)
     cdef void _put_past(self, Source source, Source home) noexcept
     cdef void _put_future(self, Source source, Source home) noexcept
     cdef void _put_distance(self, double seconds, bint on) noexcept

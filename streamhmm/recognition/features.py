@@ -2,7 +2,8 @@
 """What the classifiers see: how long ago each sensor and room stirred and, in hindsight, how soon again.
 
 Live, a step is seen from its end. In hindsight it is seen from its middle, which is where its main activity
-is. The features are the clock's, then each room's, the whole home's and each sensor's.
+is. The features are the time of day; the same again for each area, as far as it has stirred lately, which
+tells one meal from another; then those of each area and each sensor. The areas are the rooms and the whole.
 """
 
 from __future__ import annotations
@@ -22,7 +23,8 @@ if not cython.compiled:
 
 CLOCK_WIDTH = 12  # one feature for every two hours
 AREAS = len(Room) + 1
-PAST_WIDTH, FUTURE_WIDTH = 12, 11  # features for each area and sensor
+CLOCKS_WIDTH = CLOCK_WIDTH * (1 + AREAS)
+PAST_WIDTH, FUTURE_WIDTH = 14, 11  # features for each area and sensor
 # Seconds. Something that happened this long ago, or this far ahead, counts for a little under half.
 MOMENT, MINUTE_OR_TWO, SOME_MINUTES, HALF_AN_HOUR, HOURS = 20.0, 90.0, 400.0, 1500.0, 7200.0
 REACH = 12  # times as long, and it counts for nothing
@@ -33,7 +35,7 @@ def source_width(hindsight: bool) -> int:
 
 
 def feature_count(sensors: int, hindsight: bool) -> int:
-    return CLOCK_WIDTH + (AREAS + sensors) * source_width(hindsight)
+    return CLOCKS_WIDTH + (AREAS + sensors) * source_width(hindsight)
 
 
 class Source:
@@ -88,11 +90,11 @@ class Features:
         self.count = 0
         self._put_clock(hour)
         for number in range(len(self._sources)):
-            self._at = CLOCK_WIDTH + number * self._width
+            self._at = CLOCKS_WIDTH + number * self._width
             source = self._sources[number]
             self._put_past(source, home)
             if source.until < -NEVER:
-                self._at = CLOCK_WIDTH + number * self._width + PAST_WIDTH
+                self._at = CLOCKS_WIDTH + number * self._width + PAST_WIDTH
                 self._put_future(source, home)
 
     def _see(self, source: Source, trace: Trace, row: int, column: int) -> None:
@@ -128,15 +130,25 @@ class Features:
             distance = abs(hour * CLOCK_WIDTH / 24 - bump)
             nearness = max(0, 1 - min(distance, CLOCK_WIDTH - distance) ** 2 / 6)
             self._put(nearness * nearness)
+        bumps = self.count
+        for area in range(AREAS):
+            source = self._sources[area]
+            stirred = _nearness(min(source.since, source.until), SOME_MINUTES)
+            for bump in range(bumps if stirred > 0 else 0):
+                self._at = (1 + area) * CLOCK_WIDTH + self.indices[bump]
+                self._put(stirred * self.values[bump])
 
     def _put_past(self, source: Source, home: Source) -> None:
         self._put(source.in_use)
         if source.since >= -NEVER / 2:
             return
-        self._put(source.since == home.since)
+        latest = source.since == home.since
+        self._put(latest)
+        self._put(latest and source.on)
         self._put(_nearness(source.since, HOURS))
         self._put(_nearness(source.since, HALF_AN_HOUR))
         if source.since < REACH * SOME_MINUTES:
+            self._put(latest * _nearness(source.since, MINUTE_OR_TWO))
             self._put(0.6 * sqrt(source.short_count))
             self._put(0.6 * sqrt(source.long_count))
             self._put_distance(source.since, source.on)

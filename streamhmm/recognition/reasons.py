@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import cython
 import numpy as np
 
@@ -11,7 +9,18 @@ from streamhmm.home import HOUR, MINUTE, Kind
 from streamhmm.recognition.model import Model
 from streamhmm.recognition.packing import Array
 from streamhmm.recognition.roles import channels_of
-from streamhmm.recognition.states import AT_REST, CHANGED, FIRST, HELD, IN_USE, MIDDLE, NEVER, PHASES, QUIET
+from streamhmm.recognition.states import (
+    AT_REST,
+    CHANGED,
+    FIRST,
+    HELD,
+    IN_USE,
+    LAST,
+    MIDDLE,
+    NEVER,
+    PHASES,
+    QUIET,
+)
 
 if not cython.compiled:
     from streamhmm.recognition.observer import Trace
@@ -19,6 +28,7 @@ if not cython.compiled:
 MOST_REASONS = 3
 TELLING_CHANGE = 1.0  # logarithms of how much likelier an activity must make a fact for it to be a reason
 TELLING_USE = 0.01
+LEVELS_FIRST = 100.0  # a bed that is occupied says more than any one change
 RECENT = 10 * MINUTE
 NOTHING_ELSE = "no sensor points to anything else"
 
@@ -37,8 +47,9 @@ _USES = {
 
 
 def change_weights(model: Model, phase: int) -> Array:
-    """(activity, sensor): how much likelier a change is in that phase than in most activities'."""
-    return _against_most(1 - model.emissions[channels_of(model.home)[1], phase::PHASES, AT_REST, QUIET].T)
+    """(activity, sensor): above 0 if that phase makes a change much likelier than most activities do."""
+    quiet = model.emissions[channels_of(model.home)[1], phase::PHASES, AT_REST, QUIET].T
+    return _against_most(1 - quiet) - TELLING_CHANGE
 
 
 def _against_most(chances: Array) -> Array:
@@ -51,12 +62,11 @@ class Reasons:
         sensors = model.home.sensors.items()
         self._changes = [f"{name} {_CHANGES.get(sensor.kind, 'was used')}" for name, sensor in sensors]
         self._uses = [(name, _USES.get(sensor.kind, "in use")) for name, sensor in sensors]
-        self._change_weights = change_weights(model, FIRST) - TELLING_CHANGE
+        self._change_weights = np.maximum(change_weights(model, FIRST), change_weights(model, LAST))
         stays = model.emissions[channels_of(model.home)[1], MIDDLE::PHASES, HELD, QUIET].T
         self._use_weights = _against_most(stays) - TELLING_USE
-        self._change_weights = np.ascontiguousarray(self._change_weights)
 
-    def now(self, activity: int, traces: Sequence[Trace], time: float) -> tuple[str, ...]:
+    def of_belief(self, activity: int, traces: list[Trace], time: float) -> tuple[str, ...]:
         latest = NEVER
         for trace in traces:
             if trace.human:
@@ -66,7 +76,7 @@ class Reasons:
             age, weight = time - trace.changed_at, self._change_weights[activity, column]
             if trace.held and self._use_weights[activity, column] > 0:
                 name, use = self._uses[column]
-                facts.append((-self._use_weights[activity, column] - 100, f"{name} is {use}"))
+                facts.append((-self._use_weights[activity, column] - LEVELS_FIRST, f"{name} is {use}"))
             elif weight > 0 and (age < RECENT or trace.changed_at == latest > NEVER):
                 when = "just now" if age < MINUTE else f"{_span(age)} ago"
                 facts.append((-weight / (1 + age / MINUTE), f"{self._changes[column]} {when}"))
@@ -74,14 +84,14 @@ class Reasons:
             facts.append((0, f"no sign of movement for {_span(time - latest)}"))
         return _weightiest(facts)
 
-    def at_start(self, activity: int, marks: bytes) -> tuple[str, ...]:
-        """`marks` are those of an episode's first step."""
+    def of_episode(self, activity: int, marks: bytes) -> tuple[str, ...]:
+        """`marks` are those of all its steps so far."""
         facts = []
         for column, mark in enumerate(marks):
             weight = self._change_weights[activity, column]
             if mark & IN_USE and self._use_weights[activity, column] > 0:
                 name, use = self._uses[column]
-                facts.append((-weight - 100, f"{name} was {use}"))
+                facts.append((-weight - LEVELS_FIRST, f"{name} was {use}"))
             elif mark & CHANGED and weight > 0:
                 facts.append((-weight, self._changes[column]))
         return _weightiest(facts)

@@ -72,7 +72,11 @@ class Recogniser:
             if (blank := _BY_SENSOR.get(name.partition(".")[2])) is not None:
                 arrays[name] = self._blank_like(array, blank)
                 arrays[name][:, new] = array[:, old]
-        heirs = None if facts["model"] == self._model.fingerprint else succession(facts["activities"], self._model)
+        heirs = (
+            None
+            if facts["model"] == self._model.fingerprint
+            else succession(facts["activities"], self._model)
+        )
         self._stepper.restore(facts["stepper"], Block(*(arrays[f"open.{name}"] for name in Block._fields)))
         self._believer.filtering.restore(facts["believer"], heirs)
         self._decoder.restore(facts["decoder"], arrays, heirs)

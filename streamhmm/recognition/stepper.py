@@ -151,7 +151,7 @@ class Stepper:
         millisecond = int(min(max((self.clock - self._step * STEP) * 1000 + 0.5, 0), STEP * 1000 - 1))
         half = millisecond // (HALF_STEP * 1000)
         self._shown[row, column, half] = self._shown[row, column, 1] = shown
-        if before == DOWN or shown == DOWN:  # noqa: SIM109 - compiled
+        if before == DOWN or shown == DOWN:
             self.available += 1 if before == DOWN else -1
             if self.available == (before == DOWN):
                 self._turned = self.clock
