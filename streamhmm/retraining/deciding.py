@@ -43,9 +43,7 @@ def decide(config: Config, database: Database, now: float, *, force: bool = Fals
         proposal = _Contest(config, models, material).propose(is_taught=is_taught, force=force)
     with database.transaction():
         if models.last_change() != change:
-            return models.leave(
-                Outcome.KEPT, "The model was changed by hand meanwhile, and that stands.", now
-            )
+            proposal = _Proposal(Outcome.KEPT, "The model was changed by hand meanwhile, and that stands.")
         if proposal.models:
             return models.adopt(*proposal.models, evidence, proposal.reason, now)
         return models.leave(proposal.outcome, proposal.reason, now)

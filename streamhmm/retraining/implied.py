@@ -15,7 +15,7 @@ Mask = NDArray[np.bool_]  # one entry a minute
 
 _CHATTERING = 0.4  # of minutes with a change: such a sensor proves nothing
 _STUCK = 0.75  # of minutes on: the same for its level
-_LEAST_MINUTES = 5  # for an activity to be judged
+_DOUBT = 20  # right minutes credited to every model, so that a handful of real ones cannot sway the mark
 _LONG_SILENCE = 30  # minutes
 _ANYWHERE = frozenset({*Room, None})
 
@@ -53,12 +53,12 @@ class Implied:
         scores = []
         for meaning, (sure, possible) in self._hints.items():
             claimed, expected = claims[meaning] & self._judged, sure & self._clear
-            if expected.sum() >= _LEAST_MINUTES:
+            if expected.any():
                 plausible = sure | (possible & ~self._clear)
                 # An edge that is a minute out is no matter of meaning.
-                recall = _near(claims[meaning], 1)[expected].mean()
-                precision = _near(plausible, 1)[claimed].mean() if claimed.any() else 0
-                scores.append(harmonic_mean([float(recall), float(precision)]))
+                recall = _share(_near(claims[meaning], 1)[expected])
+                precision = _share(_near(plausible, 1)[claimed])
+                scores.append(harmonic_mean([recall, precision]))
         return fmean(scores) if scores else 0.0
 
     def _apply_rules(self) -> dict[BuiltIn, _Hint]:
@@ -121,6 +121,10 @@ class Implied:
 
     def _nothing(self) -> Mask:
         return np.zeros(len(self._minutes), dtype=bool)
+
+
+def _share(right: Mask) -> float:
+    return float(right.sum() + _DOUBT) / (len(right) + _DOUBT)
 
 
 def _near(mask: Mask, minutes: int) -> Mask:

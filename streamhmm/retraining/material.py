@@ -15,7 +15,7 @@ Stretch = tuple[float, float]
 
 RECENT_DAYS = 84
 RECENT_ROWS = 400_000  # a chattering sensor shortens the memory rather than lengthening the night
-LEAST_DAYS = 14  # however many rows they hold
+BUSY_DAYS = 14  # however many rows they hold
 LABELLED_HOURS = 42 * 24
 _MARGIN_HOURS = 1  # on either side of a label, to show what led to it
 _LATEST_LABELS = 20  # these count before all others, whatever time they speak of
@@ -37,32 +37,26 @@ class Material:
         self.days = self._recent_days()  # oldest first
 
     def everything(self, until: float = inf) -> list[Stretch]:
-        recent = self.days[0][0] if self.days else inf
-        stretches = _joined([*self.days, *self.around_labels(recent, self._end if self.days else 0)])
+        stretches = _joined([*self.days, *self.around_labels(self.days[0][0] if self.days else inf)])
         return [(start, min(end, until)) for start, end in stretches if start < until]
 
-    def around_labels(self, free_from: float = inf, free_until: float = inf) -> list[Stretch]:
-        """Hours within the free stretch are learned from anyway, and do not count against the limit."""
+    def around_labels(self, free_from: float = inf) -> list[Stretch]:
+        """Hours after `free_from` are learned from anyway, and do not count against the limit."""
         hours: set[int] = set()
         spent = 0
         for label in self._labels_by_worth():
-            last = int(min(label.end, self._end) // HOUR) + _MARGIN_HOURS
-            new = (
-                set(range(max(int(label.start // HOUR) - _MARGIN_HOURS, last - LABELLED_HOURS), last + 1))
-                - hours
-            )
+            stop = int(min(label.end, self._end) // HOUR) + 1 + _MARGIN_HOURS
+            first = max(int(label.start // HOUR) - _MARGIN_HOURS, stop - LABELLED_HOURS)
+            new = set(range(first, stop)) - hours
             hours |= new
-            spent += sum(not free_from <= hour * HOUR < free_until for hour in new)
+            spent += sum(hour * HOUR < free_from for hour in new)
             if spent >= LABELLED_HOURS:
                 break
         return _joined((hour * HOUR, min((hour + 1) * HOUR, self._end)) for hour in hours)
 
     def labels_in(self, stretches: Sequence[Stretch]) -> list[Label]:
-        return [
-            label
-            for stretch in self._unskipped(stretches)
-            for label in Labels(self._database).between(*stretch)
-        ]
+        stored = Labels(self._database)
+        return [label for stretch in self._unskipped(stretches) for label in stored.between(*stretch)]
 
     def readings(self, stretches: Sequence[Stretch]) -> Iterator[Reading]:
         """The time between the stretches becomes an outage, and so do skipped dates."""
@@ -71,9 +65,7 @@ class Material:
             # A sensor that has not spoken yet was not fitted yet, so its silence is no evidence.
             yield from (Reading(start, sensor, State.UNAVAILABLE) for sensor in sensors)
             yield from (Reading(start, *level) for level in self._states_before(start).items())
-            yield from (
-                reading for reading in self._journal.readings(start, end) if reading.sensor in sensors
-            )
+            yield from (row for row in self._journal.readings(start, end) if row.sensor in sensors)
             yield from (Reading(end, sensor, State.UNAVAILABLE) for sensor in sensors)
 
     def _unskipped(self, stretches: Sequence[Stretch]) -> Iterator[Stretch]:
@@ -92,7 +84,7 @@ class Material:
         count = "SELECT count(*) FROM journal WHERE time >= ? AND time < ?"
         days: list[Stretch] = []
         start, rows = self._end, 0
-        while len(days) < (RECENT_DAYS if rows < RECENT_ROWS else LEAST_DAYS):
+        while len(days) < (RECENT_DAYS if rows < RECENT_ROWS else BUSY_DAYS):
             if not (row := self._database.execute(latest, (start,)).fetchone()):
                 break
             start, end = day_bounds(local_date(row[0], self.home.zone), self.home.zone)

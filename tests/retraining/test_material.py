@@ -73,7 +73,7 @@ def test_a_flood_of_rows_shortens_the_memory(database, live, monkeypatch):
     month = simulate(THREE_SENSORS, 30)
     live(month)
     monkeypatch.setattr(limits, "RECENT_ROWS", 10)
-    assert len(Material(database, month.home, month.end).days) == limits.LEAST_DAYS
+    assert len(Material(database, month.home, month.end).days) == limits.BUSY_DAYS
 
 
 def test_a_label_may_reach_past_the_last_row_but_not_past_now(database, live):
