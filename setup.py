@@ -6,6 +6,7 @@ from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
 
 DATA_PACKAGES = {"streamhmm.devices": "devices", "streamhmm.systemd": "systemd"}
+SHARED = "streamhmm._memoryviews"  # Cython's support code, compiled once instead of into each module
 # Nothing here may depend on the processor that builds it, or reorder arithmetic.
 FLAGS = [
     "-O3",
@@ -32,9 +33,15 @@ setup(
     package_dir={"streamhmm": "streamhmm", **DATA_PACKAGES},
     include_package_data=True,
     ext_modules=cythonize(
-        compiled,
+        [*compiled, Extension(SHARED, ["build/_memoryviews.c"], extra_compile_args=FLAGS)],
         build_dir="build",
-        # The C types come from the .pxd; the annotations are for mypy.
-        compiler_directives={"language_level": 3, "annotation_typing": False},
+        shared_utility_qualified_name=SHARED,
+        # The C types come from the .pxd; the annotations are for mypy. The last two spare code.
+        compiler_directives={
+            "language_level": 3,
+            "annotation_typing": False,
+            "binding": False,
+            "auto_pickle": False,
+        },
     ),
 )
