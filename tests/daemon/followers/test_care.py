@@ -97,6 +97,14 @@ def test_a_lost_checkpoint_leaves_no_alert_behind_and_keeps_the_baseline(rig_wit
     assert len(Memory.from_bytes(Documents(database).get("checkpoint/care")).diary.baseline) == 28
 
 
+def test_damaged_documents_do_not_stop_the_daemon(rig_with, database, caplog):
+    for name in ("checkpoint/care", "care baseline", "care studied"):
+        Documents(database).put(name, b"\xff junk")
+    leave_fridge_open(rig_with([CareFollower]))
+    assert [alert.kind for alert in Alerts(database).active()] == ["left_open"]
+    assert "baseline for slow change is damaged" in caplog.text
+
+
 def test_history_imported_while_it_runs_is_learned_from_and_raises_nothing(rig_with, database, tmp_path):
     rig = rig_with([CareFollower])
     rig.wait(MINUTE)

@@ -1,9 +1,13 @@
 """Drives the carer from the loop, and passes the user's wishes on to it."""
 
 import json
+import logging
 from math import inf
 
+from pydantic import TypeAdapter
+
 from streamhmm.care import Carer, Memory
+from streamhmm.care.diary import Tally
 from streamhmm.care.summary import summarise
 from streamhmm.daemon.follower import Follower, Host, Turn
 from streamhmm.daemon.followers.care.studying import Studying
@@ -13,6 +17,8 @@ from streamhmm.storage.alerts import MAX_SNOOZE_HOURS, PIN_REQUEST, SNOOZE_HOURS
 from streamhmm.storage.documents import Documents
 from streamhmm.storage.habits import Habits
 from streamhmm.storage.skips import Skips
+
+log = logging.getLogger(__name__)
 
 CHORE_SECONDS = MINUTE
 _BASELINE = "care baseline"  # a checkpoint can be rebuilt from the last weeks; this cannot
@@ -78,8 +84,11 @@ class CareFollower(Follower):
         if active := self._alerts.active():
             self._telling.tell([alert._replace(cleared=alert.time, outcome=outcome) for alert in active])
         memory = Memory()
-        baseline = json.loads(self._documents.get(_BASELINE) or "{}")
-        memory.diary.baseline = {int(end): tally for end, tally in baseline.items()}
+        try:
+            stored = self._documents.get(_BASELINE) or "{}"
+            memory.diary.baseline = TypeAdapter(dict[int, Tally]).validate_json(stored)
+        except ValueError:
+            log.warning("The baseline for slow change is damaged; the last weeks take its place.")
         return memory
 
     def _summarise(self, now: float) -> None:

@@ -2,6 +2,9 @@
 
 import json
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from pydantic import TypeAdapter
 
 from streamhmm.care import Carer, Memory
 from streamhmm.care.experience import REMEMBERED_DAYS
@@ -25,7 +28,9 @@ class Studying:
         self._host = host
         self._memory = memory
         self._documents = Documents(host.database)
-        self._imported = Imported(*json.loads(self._documents.get(_STUDIED) or "[]"))
+        self._imported = Imported()
+        with suppress(ValueError):  # missing or damaged: the history is simply studied again
+            self._imported = TypeAdapter(Imported).validate_json(self._documents.get(_STUDIED) or "")
         self._must_start = memory.clock is None
         self._must_look = True
         self._steps: Iterator[bool] | None = None
