@@ -192,13 +192,13 @@ async def new_activities(scene):
     await scene.call("button.press", "button.home_retrain")
     await scene.expect("binary_sensor.home_sleeping", None)
     await scene.expect("binary_sensor.home_kip", "on")
-    await scene.expect("sensor.home_activity", "kip")
     for name in AWKWARD:
         await scene.call("select.select_option", "select.home_what_i_am_doing_now", option=name)
         await scene.expect("select.home_what_i_am_doing_now", name)
     assert sum(change["old_state"] is None for change in scene.changes[mark:]) == len(AWKWARD) + 1
     assert not scene.states_since(mark, "binary_sensor.home_away")
     assert "sleeping" not in scene.hass.states.get("sensor.home_activity").attributes["options"]
+    await scene.expect("sensor.home_activity", "kip")
 
 
 async def main(folder, broker):
