@@ -9,6 +9,7 @@ from streamhmm.cli.file_options import HISTORY_FILE, file_options
 from streamhmm.cli.options import FILE, usual_config
 from streamhmm.config import Config, load_config
 from streamhmm.evaluation.cross_validation import MAX_DAYS, Evaluation, evaluate
+from streamhmm.evaluation.days import by_day
 from streamhmm.evaluation.report import render_report
 from streamhmm.evaluation.summary import as_text
 from streamhmm.history import ReadOptions, read_events, read_history, read_labels
@@ -81,5 +82,6 @@ def _on_journal(labels: Path | None, config: Config, days: int, options: ReadOpt
     home = config.home
     with open_database(config.state_dir, create=False) as database:
         known = read_labels(labels, home, options) if labels else Labels(database).between()
-        window = (known[0].start - 2 * DAY, known[-1].end + 2 * DAY) if known else (0, 0)
+        used = list(by_day(known, home.zone).values())[-days:]
+        window = (used[0][0].start - 2 * DAY, used[-1][-1].end + 2 * DAY) if used else (0, 0)
         return evaluate(Journal(database, home).window(*window), known, home, days, options.progress)

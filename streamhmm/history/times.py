@@ -1,8 +1,9 @@
 """Turns the times in one file into instants, through the changes of daylight saving."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Callable
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from functools import cache, lru_cache
 from itertools import repeat
 from math import floor, inf
@@ -16,6 +17,7 @@ from streamhmm.home import DAY
 
 _EPOCH = datetime.fromisoformat("1970-01-01")
 _END = 4_102_444_800  # the year 2100
+_OFFSET = re.compile(r"(Z|[+-]\d\d(:?\d\d)?)$")
 _from_iso = datetime.fromisoformat
 
 
@@ -45,21 +47,27 @@ class TimeReader:
 
     def read_plain(self, texts: list[str]) -> list[float]:
         """As `read`, and far faster, but raises ValueError unless all are ISO 8601 and unremarkable."""
-        moments = list(map(_from_iso, texts))
-        start = _EPOCH.replace(tzinfo=UTC) if moments[0].tzinfo else _EPOCH
+        # An offset that all share is taken off first, as times with one are far slower to subtract.
+        first = _from_iso(texts[0])
+        suffix = found[0] if first.tzinfo and (found := _OFFSET.search(texts[0])) else ""
+        if texts[0][4] != "-" or not all(map(str.endswith, texts, repeat(suffix))):
+            raise ValueError("they are not all alike")
+        moments = map(_from_iso, map(str.removesuffix, texts, repeat(suffix)))
         try:
-            times = list(map(timedelta.total_seconds, map(sub, moments, repeat(start))))
+            walls = list(map(timedelta.total_seconds, map(sub, moments, repeat(_EPOCH))))
         except TypeError:
-            raise ValueError("only some have an offset") from None
-        earliest, latest = min(times), max(times)
-        if not start.tzinfo:
+            raise ValueError("some have an offset of their own") from None
+        earliest, latest = min(walls), max(walls)
+        if earliest < DAY or latest > self._latest - DAY:
+            raise ValueError("they may not be times at all")
+        if (given := first.utcoffset()) is None:
             days = range(int(earliest // DAY), int(latest // DAY) + 1)
             offsets = set(map(self._steady_offset, days)) if len(days) <= len(texts) else {None}
             if (offset := offsets.pop()) is None or offsets:
                 raise ValueError("the clocks may change")
-            times = list(map(sub, times, repeat(offset)))
-        if earliest < DAY or latest > self._latest - DAY or texts[0][4] != "-":
-            raise ValueError("they may not be times at all")
+        else:
+            offset = given.total_seconds()
+        times = list(map(sub, walls, repeat(offset)))
         self._previous = times[-1]
         return times
 

@@ -2,14 +2,17 @@
 
 import csv
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from functools import lru_cache
 from io import TextIOWrapper
 from typing import TextIO
 from zoneinfo import ZoneInfo
 
 from streamhmm.history.cells import guard
-from streamhmm.home import MINUTE, Episode, Label, Reading, format_time
+from streamhmm.home import MINUTE, Episode, Label, Reading
 
+_SECONDS = [f"{count:02}" for count in range(60)]
+_FRACTIONS = [f".{count:03}" if count else "" for count in range(1000)]
 _guard = lru_cache(maxsize=1024)(guard)
 
 
@@ -45,19 +48,20 @@ def _time(time: float, zone: ZoneInfo) -> str:
     """As format_time, but most of the work is shared by the rows of one minute."""
     minute, milliseconds = divmod(round(time * 1000), 60_000)
     clock, offset = _minute(minute, zone)
-    seconds, fraction = divmod(milliseconds, 1000)
-    return f"{clock}{seconds:02}.{fraction:03}{offset}" if fraction else f"{clock}{seconds:02}{offset}"
+    return f"{clock}{_SECONDS[milliseconds // 1000]}{_FRACTIONS[milliseconds % 1000]}{offset}"
 
 
 @lru_cache(maxsize=2)
 def _minute(minute: int, zone: ZoneInfo) -> tuple[str, str]:
-    text = format_time(minute * MINUTE, zone)
+    text = datetime.fromtimestamp(minute * MINUTE, zone).isoformat()
     return text[:17], text[19:]
 
 
 def _write(stream: TextIO, header: Sequence[str], rows: Iterable[Iterable[str]]) -> None:
     if isinstance(stream, TextIOWrapper):
-        stream.reconfigure(encoding="utf-8")  # as we read it, whatever the locale
+        # As we read it, whatever the locale; and not a row at a time, whatever PYTHONUNBUFFERED.
+        stream.reconfigure(encoding="utf-8", write_through=False)
     writer = csv.writer(stream, lineterminator="\n")
     writer.writerow(header)
     writer.writerows(rows)
+    stream.flush()
