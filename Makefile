@@ -5,9 +5,11 @@ BIN := .venv/bin
 TYPES := $(shell find streamhmm -name '*.pxd')
 EXTENSIONS := $(shell find streamhmm -name '*.so')
 KERNELS := $(TYPES) $(wildcard $(TYPES:.pxd=.py)) $(shell find streamhmm -name '*.h')
-ORPHANS := $(filter-out $(TYPES:.pxd=.%),$(EXTENSIONS))
+ORPHANS := $(filter-out $(TYPES:.pxd=.%) streamhmm/_memoryviews.%,$(EXTENSIONS))
 # setuptools would pack whatever an earlier build left in these.
 LEFTOVERS := build *.egg-info
+# Tests already run on every core, where NumPy's own threads would only wait for each other.
+export OPENBLAS_NUM_THREADS ?= 1
 
 .PHONY: demo test browser-test install-test lint dist install clean bytecode $(ORPHANS)
 
@@ -55,8 +57,8 @@ $(BIN)/pip:
 
 # An extension is imported in place of its source, so none may outlive a change to it.
 .venv/product: pyproject.toml setup.py $(KERNELS) $(ORPHANS) | $(BIN)/pip
-	@echo 'Installing and compiling: about a minute on a PC, and much longer on a Pi.'
-	rm -rf $@ $(LEFTOVERS) $(EXTENSIONS)
+	@echo 'Installing and compiling: this takes about a minute on a PC, and longer on a Pi.'
+	@rm -rf $@ $(LEFTOVERS) $(EXTENSIONS)
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 

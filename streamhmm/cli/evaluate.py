@@ -17,6 +17,7 @@ from streamhmm.home import DAY
 from streamhmm.storage.database import open_database
 from streamhmm.storage.journal import Journal
 from streamhmm.storage.labels import Labels
+from streamhmm.storage.stretches import end_of_record
 
 log = logging.getLogger(__name__)
 
@@ -83,5 +84,6 @@ def _on_journal(labels: Path | None, config: Config, days: int, options: ReadOpt
     with open_database(config.state_dir, create=False) as database:
         known = read_labels(labels, home, options) if labels else Labels(database).between()
         used = list(by_day(known, home.zone).values())[-days:]
-        window = (used[0][0].start - 2 * DAY, used[-1][-1].end + 2 * DAY) if used else (0, 0)
-        return evaluate(Journal(database, home).window(*window), known, home, days, options.progress)
+        start, end = (used[0][0].start - 2 * DAY, used[-1][-1].end + 2 * DAY) if used else (0, 0)
+        readings = Journal(database, home).window(start, min(end, end_of_record(database)))
+        return evaluate(readings, known, home, days, options.progress)
