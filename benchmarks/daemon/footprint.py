@@ -21,7 +21,7 @@ YEAR = simulate(BUSY, days=365, seed=7)
 ZONE = YEAR.home.zone
 AVAILABILITY, STATE = "streamhmm/home/availability", "streamhmm/home/state"
 IDLE_SECONDS = 60
-CHECKPOINTS_A_DAY = 144
+SETTLING_SECONDS = 10
 
 
 def kernel_figure(daemon, file, name):
@@ -59,7 +59,7 @@ def play_a_year(folder, broker):
 def stand_idle(folder, broker):
     daemon, seconds = start(folder, broker, clock="system")
     print(f"online after {seconds:.2f} s with a year's journal")
-    time.sleep(2)
+    time.sleep(SETTLING_SECONDS)
     before = cpu_seconds(daemon)
     time.sleep(IDLE_SECONDS)
     print(f"idle CPU: {(cpu_seconds(daemon) - before) / IDLE_SECONDS:.3%} of one core")
@@ -67,7 +67,7 @@ def stand_idle(folder, broker):
 
 
 def write_a_day(folder, broker):
-    """Each event is committed alone, as in a real home, and a clean stop is one checkpoint."""
+    """Each event is committed alone, as in a real home."""
     daemon, _ = start(folder, broker, extra='state_dir = "day"')
     sensors, before = broker.client(STATE), kernel_figure(daemon, "io", "write_bytes")
     day = [reading for reading in islice(YEAR.stream(), 9999) if reading.time < YEAR.start + DAY]

@@ -104,12 +104,12 @@ class Daemon:
         return self._chores_at - self._machine.monotonic()
 
     def turn(self) -> None:
+        self._listening.intake.tick()  # first, because a corrected clock ends the turn
         arrivals = [(source.name, arrival) for source in self._sources for arrival in source.poll()]
         chores_are_due = self.patience() <= 0
         comes_online = not self._is_online and self._is_ready()
         if arrivals or chores_are_due or comes_online or self._publishing.is_backed_up:
             with self.database.transaction():
-                self._listening.intake.tick()
                 self._take_in(arrivals)
                 if chores_are_due:
                     self._do_chores()
