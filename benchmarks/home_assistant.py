@@ -51,7 +51,8 @@ class Scene:
         self.folder, self.port, self.command = folder, broker.port, command
         self.sensors = broker.client()
         self.daemon = DaemonProcess(folder / "home.toml")
-        self.daemon.config.write_text(SETTINGS.format(port=broker.port))
+        meanings = "".join(f'activities."{name}".means = "relaxing"\n' for name in AWKWARD)
+        self.daemon.config.write_text(SETTINGS.format(port=broker.port) + meanings)
         self.time = datetime(2026, 3, 2, 22, tzinfo=UTC)
         self.calls, self.changes = [], []
 
