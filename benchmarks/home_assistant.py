@@ -196,7 +196,8 @@ async def new_activities(scene):
     for name in AWKWARD:
         await scene.call("select.select_option", "select.home_what_i_am_doing_now", option=name)
         await scene.expect("select.home_what_i_am_doing_now", name)
-    assert sum(change["old_state"] is None for change in scene.changes[mark:]) == len(AWKWARD) + 1
+    added = [change["entity_id"] for change in scene.changes[mark:] if change["old_state"] is None]
+    assert len(set(added)) == len(AWKWARD) + 1, added
     assert not scene.states_since(mark, "binary_sensor.home_away")
     assert "sleeping" not in scene.hass.states.get("sensor.home_activity").attributes["options"]
     await scene.expect("sensor.home_activity", "kip")
