@@ -14,7 +14,7 @@ from streamhmm.errors import UserError
 from streamhmm.home import DAY, BuiltIn
 from streamhmm.learning import train
 from streamhmm.recognition import Model
-from streamhmm.retraining.gate import CLEAR_GAIN, Gate
+from streamhmm.retraining.gate import Gate, has_strayed
 from streamhmm.retraining.material import Material, Stretch
 from streamhmm.storage.database import Database
 from streamhmm.storage.models import Decision, Evidence, Models, Outcome, starting_model
@@ -111,7 +111,7 @@ class _Contest:
         if not (verdict.passed or force):
             return _Proposal(Outcome.KEPT, f"{test} {verdict.reason}.")
         model = self._train(material.everything(), self._prior)
-        if not force and gate.marks(model).kinds < min(new.kinds, old.kinds) - CLEAR_GAIN:
+        if not (force or gate.has_ample_labels) and has_strayed(gate.marks(model), new):
             return _Proposal(Outcome.KEPT, f"{test} passed, but lost its way once it learned from them too.")
         labels = len(material.labels_in(material.everything()))
         source = f"Learned from {len(material.days)} days and {labels or 'no'} label{'s' * (labels != 1)}."

@@ -44,12 +44,20 @@ class Implied:
         # Where two rules fire at once, neither is believed.
         self._clear = self._judged & (sum(hint.sure.astype(int) for hint in self._hints.values()) == 1)
 
-    def agreement(self, episodes: Iterable[Episode], meanings: Mapping[str, BuiltIn]) -> float:
-        """Like a mean F1: sure minutes should be found, and impossible ones not claimed."""
+    def claims(self, episodes: Iterable[Episode], meanings: Mapping[str, BuiltIn]) -> dict[BuiltIn, Mask]:
         claims = {meaning: self._nothing() for meaning in BuiltIn}
         for start, end, activity, *_ in episodes:
             if end is not None and activity in meanings:
                 claims[meanings[activity]][self._slice(start, end)] = True
+        return claims
+
+    def unwitnessed(self, claims: Mapping[BuiltIn, Mask]) -> dict[BuiltIn, int]:
+        """The minutes claimed for each activity of which the rules are never sure."""
+        unsure = (meaning for meaning, hint in self._hints.items() if not hint.sure.any())
+        return {meaning: int((claims[meaning] & self._judged).sum()) for meaning in unsure}
+
+    def agreement(self, claims: Mapping[BuiltIn, Mask]) -> float:
+        """Like a mean F1: sure minutes should be found, and impossible ones not claimed."""
         scores = []
         for meaning, (sure, possible) in self._hints.items():
             claimed, expected = claims[meaning] & self._judged, sure & self._clear

@@ -4,7 +4,7 @@ import pytest
 
 from streamhmm.home import Episode
 from streamhmm.recognition import day_one_model
-from streamhmm.retraining.gate import Gate, Marks
+from streamhmm.retraining.gate import Gate, Marks, has_strayed
 from streamhmm.retraining.implied import Implied
 from streamhmm.retraining.material import Material
 from streamhmm.simulation import COUPLE_WITH_PHONES, FLAT, THREE_SENSORS, Fault, Flaw, simulate
@@ -18,7 +18,7 @@ START = OLD._replace(log_likelihood=-1)
 def agreement(simulation, labels=(), **swaps):
     implied = Implied(simulation.home, [(simulation.start, simulation.end)], simulation.readings, labels)
     episodes = [Episode(start, end, swaps.get(name, name)) for start, end, name in simulation.labels]
-    return implied.agreement(episodes, day_one_model(DAYS.home).meanings)
+    return implied.agreement(implied.claims(episodes, day_one_model(DAYS.home).meanings))
 
 
 @pytest.mark.parametrize("household", [FLAT, THREE_SENSORS, COUPLE_WITH_PHONES])
@@ -77,6 +77,14 @@ def test_verdicts(gate, new, passed, words):
 def test_likelihood_alone_does_not_displace_the_starting_model(gate):
     assert not gate.judge(OLD, START, START, must_gain=True).passed
     assert gate.judge(OLD, START, START, must_gain=False).passed
+
+
+def test_an_activity_that_no_rule_vouches_for_may_not_vanish(gate):
+    old = OLD._replace(unwitnessed={"showering": 30, "grooming": 3})
+    new = Marks(0.7, 0.9, -0.1, {"showering": 2, "grooming": 0})
+    assert gate.judge(new, old, START, must_gain=True) == (False, "all but stopped recognising showering")
+    assert has_strayed(new, old)
+    assert not has_strayed(old, old)
 
 
 def test_small_losses_cannot_add_up(gate):
