@@ -16,7 +16,8 @@ from streamhmm.home import Home, Kind, Reading, Sensor
 from streamhmm.learning import train
 from streamhmm.learning.recording import Tape
 from streamhmm.recognition import save_model
-from streamhmm.setup.guessing import Sense, guess_kind, guess_room
+from streamhmm.setup.findings import Sense
+from streamhmm.setup.guessing import guess_kind, guess_room
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +32,8 @@ def command(
     events: Path, labels: Path | None, config: Config | None, output: Path, options: ReadOptions
 ) -> None:
     """Fit a model to a file of events."""
+    if output.exists() and any(path and path.exists() and path.samefile(output) for path in (events, labels)):
+        raise UserError(f"{output}: the model would overwrite what it learns from; choose another --output")
     home = (config or Config()).home
     known = read_labels(labels, home, options) if labels else []
     readings = read_events(events, home, options)

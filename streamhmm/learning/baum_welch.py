@@ -13,8 +13,8 @@ from streamhmm.recognition import STEP, Model
 from streamhmm.recognition.packing import Array
 from streamhmm.recognition.states import HOURS, MISSING, PHASES
 
-ITERATIONS = 3
-CHUNK_STEPS = 4096
+ITERATIONS = 3  # more raise the likelihood, and not the accuracy
+CHUNK_STEPS = 4096  # taken as independent, which keeps memory flat
 RULED_OUT = -60.0  # not minus infinity: labels may well ask for what the model forbids
 # What the prior is worth, in steps of each distribution.
 EMISSIONS_PRIOR, MOVES_PRIOR, TIMING_PRIOR = 5.0, 5.0, 2.0

@@ -11,7 +11,7 @@ UPDATES, BATCH = 1500, 128
 RATE = 0.01
 DECAY = 1e-3  # pulls the weights towards where they started
 DROPOUT = 0.25  # so that no one sensor is relied on
-MASKS = 1024
+MASKS = 1024  # drawn once and reused, because random numbers cost more than the update itself
 
 
 def fit_network(examples: Examples, activities: int, start: Network | None) -> Network:

@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Iterator
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -39,7 +39,7 @@ class Recording:
         channels = len(channels_of(home)[0])
         observer = Observer(home)
         scorer = Scorer(observer, np.zeros((channels, MISSING + 1, 1)), None, False)
-        parts = [(np.empty(0, np.int64), np.empty(0), np.empty((0, channels), np.uint8), np.empty(0, bool))]
+        parts: list[tuple[Any, ...]] = [(np.empty(0, np.int64), [], np.empty((0, channels), np.uint8), [])]
         for block in self.blocks():
             observer.load(block)
             hours = local_hours(block.steps, home.zone)

@@ -78,7 +78,7 @@ def _rewired(network: Network, model: Model, fresh: Model, hindsight: bool) -> N
     count, units = len(fresh.activities), list(range(-hidden, 0))
     inputs = np.zeros((feature_count(len(fresh.home.sensors), hindsight) + 1, count + hidden), np.float32)
     inputs[-1, :count] = UNTAUGHT_SCORE
-    inputs[np.ix_(new_rows, new + units)] = network.inputs[np.ix_(old_rows, old + units)]
+    inputs[np.ix_(new_rows, np.array(new + units))] = network.inputs[np.ix_(old_rows, np.array(old + units))]
     outputs = np.zeros((hidden, count), np.float32)
     outputs[:, new] = network.outputs[:, old]
     return Network(inputs, outputs)

@@ -1,5 +1,7 @@
 """What is going on now, without hindsight."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from streamhmm.hmm import Steps
@@ -11,16 +13,16 @@ from streamhmm.recognition.reasons import Reasons
 from streamhmm.recognition.states import LAST, PHASES
 from streamhmm.recognition.stepper import Block
 
-BESIDE_CLASSIFIER = Weights(emissions=0.3, transitions=0.3)
-ALONE = Weights()
-# A sensor marks the end of these, so once their last step is seen they are over.
+BESIDE_CLASSIFIER = Weights(emissions=0.3, transitions=0.3)  # it has seen the same sensors already
+# A sensor marks the end of these, so once their last step is seen they are over. A classifier
+# knows that by itself, but is not trusted with the first.
 _ENDED_BY_SENSOR = (BuiltIn.AWAY, BuiltIn.SLEEPING, BuiltIn.RELAXING)
 
 
 class Believer:
     def __init__(self, model: Model) -> None:
         self._model = model
-        self.filtering = Filtering(model, BESIDE_CLASSIFIER if model.live else ALONE, model.live, False)
+        self.filtering = Filtering(model, BESIDE_CLASSIFIER if model.live else Weights(), model.live, False)
         self._reasons = Reasons(model)
         self._counts_as = np.eye(len(model.activities)).repeat(PHASES, axis=0)  # (state, activity)
         for meaning in _ENDED_BY_SENSOR[:1] if model.live else _ENDED_BY_SENSOR:
@@ -37,12 +39,13 @@ class Believer:
         taken = Steps(steps.evidence[closed], logs=True, matrices=steps.matrices[closed])
         states = np.vstack([online.belief, online.advance(taken)])[closed.cumsum()]
         # A glimpse goes one step on from the closed step before it.
-        for hour in np.unique(steps.matrices):
-            rows = ~closed & (steps.matrices == hour)
-            evidence = steps.evidence[rows]
-            likelihoods = np.exp(evidence - evidence.max(axis=1, keepdims=True))
-            weights = states[rows] @ online.dynamics.transitions[hour] * likelihoods
-            states[rows] = weights / weights.sum(axis=1, keepdims=True)
+        predicted = np.empty_like(states)
+        edges = [0, *np.flatnonzero(np.diff(steps.matrices)) + 1, len(states)]
+        for first, end in pairwise(edges):
+            predicted[first:end] = states[first:end] @ online.dynamics.transitions[steps.matrices[first]]
+        evidence = steps.evidence[~closed]
+        weights = predicted[~closed] * np.exp(evidence - evidence.max(axis=1, keepdims=True))
+        states[~closed] = weights / weights.sum(axis=1, keepdims=True)
         return self._posterior(states)
 
     def belief(self, time: float, glimpse: Block | None) -> Belief:

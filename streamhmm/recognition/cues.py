@@ -12,7 +12,7 @@ class Habit(NamedTuple):
     brief: float  # the share of episodes that have no middle
     a_day: float  # episodes
     begins: str = ""  # for each hour from midnight, a digit: each is twice as likely as the one below it
-    ends: str = ""
+    ends: str = ""  # likewise
 
 
 HABITS = {
@@ -75,14 +75,14 @@ POTTERING = {
     Role.LIVING: 0.05,
     Role.ELSEWHERE: 0.03,
 }
-# Against that, in the middle of something else. The first and last steps are partly pottering.
+# Against that, in the middle of something else.
 ABSORBED = {BuiltIn.SLEEPING: 0.01, BuiltIn.AWAY: 0.001, BuiltIn.IDLE: 1}
-OCCUPIED = 0.2
-COMING_AND_GOING = 2.5
+OCCUPIED = 0.2  # in the middle of any other
+COMING_AND_GOING = 2.5  # in a first or last step
 BURST = 3  # how much the odds of a change rise just after one
 EXPECTED = 0.2  # a change this likely is no likelier in a burst
-PET_STAYS = 0.85
 PETS = 0.02  # the chance that an animal sets a channel off in a step
+PET_STAYS = 0.85  # and that it stays on the bed through one
 
 # The activity that keeps a channel on, and the chance that it stays on through a step of any other.
 HOLDERS = {
@@ -95,3 +95,6 @@ HOLDERS = {
     Role.KITCHEN: (BuiltIn.COOKING, 0.6),
     Role.LIVING: (BuiltIn.RELAXING, 0.8),
 }
+NO_HOLDER = (None, 0.8)
+# In each phase of that activity, a channel that is on: stays so quietly, is disturbed, or goes off.
+OWN_HOLD = ((0.3, 0.5, 0.2), (0.94, 0.05, 0.01), (0.05, 0.05, 0.9))

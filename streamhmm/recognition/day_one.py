@@ -73,8 +73,7 @@ def _moves(habits: Sequence[Habit], meanings: Sequence[Meaning]) -> Array:
         own[MIDDLE] = 0, 1 - ending, ending
         moves[at, FIRST, :, FIRST] += following * habit.brief / 2
         moves[at, LAST, :, FIRST] += following
-    moves = moves.reshape(count * PHASES, -1)
-    return np.asarray(moves / moves.sum(axis=1, keepdims=True))
+    return np.reshape(moves / moves.sum(axis=(2, 3), keepdims=True), (count * PHASES, -1))
 
 
 def _timing(habit: Habit) -> Array:
@@ -89,7 +88,7 @@ def _timing(habit: Habit) -> Array:
 def _emissions(channel: Channel, meaning: Meaning, roles: Collection[Role]) -> Array:
     """(phase, context, outcome)"""
     chances = _chances(channel, meaning, roles)
-    holder, elsewise = cues.HOLDERS.get(channel.role, (None, 0.8))
+    holder, elsewise = cues.HOLDERS.get(channel.role, cues.NO_HOLDER)
     holds = holder is not None and meaning is holder
     # Of the changes from rest, those that leave the channel on.
     takes = np.array([0.6, 0.4, 0.05] if holds else [0.2] * PHASES)
@@ -98,15 +97,10 @@ def _emissions(channel: Channel, meaning: Meaning, roles: Collection[Role]) -> A
     table[:, JUST_USED] = table[:, AT_REST]
     table[chances < cues.EXPECTED, JUST_USED] *= [1, cues.BURST, cues.BURST]
     if holds:
-        table[:, HELD] = [[0.3, 0.5, 0.2], [0.94, 0.05, 0.01], [0.05, 0.05, 0.9]]
+        table[:, HELD] = cues.OWN_HOLD
     else:
-        stays = (
-            max(elsewise, cues.PET_STAYS)
-            if channel.pets
-            else elsewise / 2
-            if meaning is BuiltIn.AWAY
-            else elsewise
-        )
+        stays = elsewise / 2 if meaning is BuiltIn.AWAY else elsewise
+        stays = max(stays, cues.PET_STAYS) if channel.pets else stays
         table[:, HELD] = stays, 0.1 * (1 - stays), 0.9 * (1 - stays)
     if channel.role is Role.PRESENCE:
         table[:] = _presence(meaning)

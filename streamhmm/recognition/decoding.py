@@ -15,8 +15,7 @@ from streamhmm.recognition.rows import after, joined
 from streamhmm.recognition.states import FORESIGHT, PHASES
 from streamhmm.recognition.stepper import Block, Break
 
-BESIDE_CLASSIFIER = Weights(emissions=0.25, transitions=0.35)
-ALONE = Weights()
+BESIDE_CLASSIFIER = Weights(emissions=0.25, transitions=0.35)  # it has seen the same sensors already
 # Steps that may follow one before it is settled. With that step itself, and the one that its edge may move
 # back into, an episode is announced at most 15 minutes after it begins.
 MAX_DELAY = 13
@@ -26,7 +25,7 @@ _PULL = 1.2 * np.linspace(0, 1, SHARES + 1) ** 4  # by share, so that only a fil
 class Decoder:
     def __init__(self, model: Model) -> None:
         self._model = model
-        weights = BESIDE_CLASSIFIER if model.hindsight else ALONE
+        weights = BESIDE_CLASSIFIER if model.hindsight else Weights()
         self._filtering = Filtering(model, weights, model.hindsight, True)
         self._foresight = FORESIGHT if model.hindsight else 0
         self._viterbi = WindowedViterbi(self._filtering.dynamics, MAX_DELAY - self._foresight)

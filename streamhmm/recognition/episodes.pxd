@@ -21,5 +21,6 @@ cdef class Chronicle:
     cpdef settle(self, Py_ssize_t[::1] activities, window)
     @cython.locals(start=double, end=double, earliest=double)
     cdef _switch(self, Py_ssize_t activity, Py_ssize_t row)
+    @cython.locals(reach=Py_ssize_t)
     cdef (double, double) _edges(self, Py_ssize_t new, Py_ssize_t row, double earliest)
     cdef _end(self, double time)

@@ -106,7 +106,8 @@ class Chronicle:
         """The last sign of the open episode and the first of the next, near the start of the row."""
         old, boundary = self._activity, float(self._steps[row] * STEP)
         first_end, last_end, start, nearest = -NEVER, NEVER, -NEVER, NEVER
-        for half in range(2 - self._reach, 2 + self._reach):
+        reach = 2 if old in self._absences or new in self._absences else self._reach  # doors leave no doubt
+        for half in range(2 - reach, 2 + reach):
             at = row - 1 + half // 2
             for column in range(self._marks.shape[1]):
                 for which in range(2 if self._marks[at, column] & CHANGED else 0):

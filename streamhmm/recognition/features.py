@@ -65,7 +65,7 @@ class Features:
         self.count = self._at = 0
 
     def tabulate(self, hours: Array, places: Array, table: Array) -> None:
-        """Take the first rows of the observer's block, and write each at its place in the table, unless -1."""
+        """Take the observer's first rows, and write each at its place in the table, unless that is -1."""
         for row in range(places.shape[0]):
             self._observer.look(row)
             if places[row] >= 0:

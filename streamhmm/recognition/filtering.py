@@ -79,6 +79,6 @@ def _weighted_logs(model: Model, weight: float) -> Array:
     doors = [channel.role in (Role.ENTRANCE, Role.PRESENCE) for channel in channels_of(model.home)[0]]
     changes = [symbol for symbol in range(MISSING) if symbol % OUTCOMES != QUIET]
     absences = [at * PHASES + MIDDLE for at in model.numbers_of(BuiltIn.AWAY)]
-    where = np.ix_(np.flatnonzero(doors), changes, absences)
+    where = np.ix_(np.flatnonzero(doors), np.array(changes), np.array(absences, int))
     logs[where] = model.log_emissions[where]
     return logs

@@ -26,8 +26,8 @@ if not cython.compiled:
     from streamhmm.recognition.observer import Trace
 
 MOST_REASONS = 3
-TELLING_CHANGE = 1.0  # logarithms of how much likelier an activity must make a fact for it to be a reason
-TELLING_USE = 0.01
+# Logarithms of how much likelier an activity must make a fact, for it to be a reason.
+TELLING_CHANGE, TELLING_USE = 1.0, 0.01
 LEVELS_FIRST = 100.0  # a bed that is occupied says more than any one change
 RECENT = 10 * MINUTE
 NOTHING_ELSE = "no sensor points to anything else"

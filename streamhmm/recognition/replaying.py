@@ -1,6 +1,8 @@
 """Whole histories, played through the parts of the recogniser."""
 
 from collections.abc import Iterable, Iterator
+from functools import reduce
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -51,28 +53,27 @@ def replay_beliefs(model: Model, home: Home, readings: Iterable[Reading]) -> Bel
 
 def replay_live(model: Model, home: Home, readings: Iterable[Reading]) -> Iterator[Label]:
     """The filter's most probable activity as it stood at each moment, without gaps."""
-    shown: Label | None = None  # its end is when something else took over, perhaps only for an instant
-    latest: tuple[float, str] | None = None
-    for time, activity in _turns(adapt(model, home), readings):
-        if latest and time > latest[0]:
-            if shown and shown.activity != latest[1]:
-                yield shown
-                shown = None
-            shown = Label(shown.start if shown else latest[0], time, latest[1])
-        latest = max(time, latest[0]) if latest else time, activity
-    if shown:
-        yield shown
+    # An outage is confirmed a blink after it begins, so a turn can be dated just before the one it follows.
+    turns = accumulate(
+        _turns(adapt(model, home), readings), lambda last, turn: (max(last[0], turn[0]), turn[1])
+    )
+    spans = (Label(start, end, activity) for (start, activity), (end, _) in pairwise(turns) if end > start)
+    for _, run in groupby(spans, lambda span: span.activity):
+        yield reduce(lambda whole, span: whole._replace(end=span.end), run)
 
 
 def _turns(model: Model, readings: Iterable[Reading]) -> Iterator[tuple[float, str]]:
     """Moments at which the belief may have changed, and the last moment."""
-    believer = Believer(model)
+    believer, activity = Believer(model), UNKNOWN
     for piece in cut_into_steps(model.home, readings, glimpses=True):
         if isinstance(piece, Block):
             best = believer.advance(piece).argmax(axis=1)
             rows = np.flatnonzero(np.diff(best, prepend=-1))
             times = np.round(piece.steps[rows] * STEP + piece.seconds[rows], 3)
             yield from zip(times.tolist(), [model.activities[at] for at in best[rows]], strict=True)
-        else:
-            believer.filtering.interrupt(piece)
-            yield round(piece.time, 3), UNKNOWN if piece.blind else believer.belief(piece.time, None).activity
+            activity = model.activities[best[-1]]
+            continue
+        believer.filtering.interrupt(piece)
+        if piece.blind or activity == UNKNOWN:
+            activity = UNKNOWN if piece.blind else believer.belief(piece.time, None).activity
+        yield round(piece.time, 3), activity
