@@ -12,6 +12,7 @@ from streamhmm.care.checks.equipment import LowBattery, Outage, SensorSilent, Se
 from streamhmm.care.checks.inactivity import Inactivity
 from streamhmm.care.checks.slow_change import SlowChange
 from streamhmm.care.checks.unusual_day import DayJudge, UnusualDay
+from streamhmm.care.diary import all_meanings
 from streamhmm.care.facts import Facts, News
 from streamhmm.care.memory import Memory
 from streamhmm.config.alerts import AlertsConfig
@@ -28,9 +29,10 @@ class Carer:
         settings: AlertsConfig,
         judge: DayJudge,
         memory: Memory,
-        active: Iterable[Alert] = (),
+        active: Sequence[Alert] = (),
     ) -> None:
         self.memory = memory
+        self._home = home
         self.facts = facts = Facts(home, memory.knowledge)
         limits = settings.limits
         self._off = set(settings.off if settings.enabled else AlertKind)
@@ -53,9 +55,8 @@ class Carer:
             UnusualDay(facts, limits, judge),
             self._slow_change,
         ]
-        by_kind = {check.kind: check for check in self._checks}
-        for alert in active:
-            by_kind[alert.kind].raised[alert.subject] = alert
+        for check in self._checks:
+            check.resume([alert for alert in active if alert.kind is check.kind], home.current_names)
         self._due = inf  # the earliest of the checks'
         self._unwoken: list[Check] = []  # those that have looked since the last event
         self._look_now(self._checks)
@@ -67,12 +68,13 @@ class Carer:
     def observe(
         self,
         readings: Iterable[Reading],
-        episodes: Iterable[Episode],
+        episodes: Sequence[Episode],
         meanings: Mapping[str, BuiltIn],
         now: float | None = None,
     ) -> list[Alert]:
         """Take readings in time order, then move the clock to `now`. Returns what was raised or cleared."""
-        self.memory.diary.write(episodes, meanings)
+        if episodes:
+            self.memory.diary.write(episodes, all_meanings(self._home, meanings))
         changes: list[Alert] = []
         for time, sensor, state in readings:
             time = self._advance(time, changes)
@@ -139,7 +141,7 @@ class Carer:
             return []
         silenced = self._is_silenced(check, now)
         changes = [
-            check.raised.pop(subject)._replace(cleared=now, outcome=silenced or check.outcome)
+            check.clear(subject, now, silenced)
             for subject in list(check.raised)
             if silenced or subject not in concerns
         ]

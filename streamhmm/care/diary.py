@@ -1,12 +1,12 @@
 """The recogniser's episodes, by meaning, and what a day of them adds up to."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from math import inf
 from typing import NamedTuple
 
-from streamhmm.home import HOUR, MINUTE, UNKNOWN, BuiltIn, Episode, Label
+from streamhmm.home import HOUR, MINUTE, UNKNOWN, BuiltIn, Episode, Home, Label
 
 SETTLED_AFTER = 20 * MINUTE  # an episode is known by then, live as in a replay
 LONGEST_WAKING = HOUR  # up for longer, and the night is over
@@ -51,6 +51,11 @@ class Diary:
         del self.turns[: max(0, over)]
 
 
+def all_meanings(home: Home, of_model: Mapping[str, BuiltIn]) -> dict[str, BuiltIn]:
+    """History can hold built-in names that the user's own have since replaced."""
+    return {**{each.value: each for each in BuiltIn}, **of_model, **home.meanings}
+
+
 def hours_of(spans: Iterable[Label], meaning: str) -> float:
     return round(sum(span.end - span.start for span in spans if span.activity == meaning) / HOUR, 2)
 
@@ -70,6 +75,11 @@ def meals(spans: Iterable[Label]) -> list[float]:
     return [bout[0].start for bout in bouts(spans, BuiltIn.COOKING, BETWEEN_MEALS)]
 
 
-def wakings(spans: Iterable[Label]) -> int:
-    sleeps = bouts(spans, BuiltIn.SLEEPING, LONGEST_WAKING)
-    return sum(after.start > before.end for sleep in sleeps for before, after in pairwise(sleep))
+def wakings(spans: Sequence[Label]) -> list[Sequence[Label]]:
+    """What was done during each short break in sleep."""
+    asleep = [index for index, span in enumerate(spans) if span.activity == BuiltIn.SLEEPING]
+    return [
+        spans[before + 1 : after]
+        for before, after in pairwise(asleep)
+        if after > before + 1 and spans[after].start - spans[before].end <= LONGEST_WAKING
+    ]

@@ -65,6 +65,10 @@ class Experience:
             spells.append(Spell(int(start), int(length), self._clock.of_day(start)))
             del spells[:-MAX_SPELLS]
 
+    def rename(self, old_topic: str, topic: str) -> None:
+        if spells := self._lessons.spells.pop(old_topic, None):
+            self._lessons.spells[topic] = spells
+
     def days_before(self, moment: float) -> int:
         today, _ = self._bounds(moment)
         return sum(day < today and not self.is_skipped(day + 1, day + 2) for day in self._lessons.days)

@@ -41,6 +41,10 @@ class Facts:
         self.clock = Clock(home.zone)
         self.experience = Experience(knowledge.lessons, self.clock)
         self.marks = knowledge.marks
+        self.marks.seen_by = names.get(self.marks.seen_by, self.marks.seen_by)
+        for old, name in names.items():
+            for habit in ("on", "rest", "busy"):
+                self.experience.rename(f"{habit} {old}", f"{habit} {name}")
         self.trail = Trail(self.marks, list(self.witnesses.values()), self.experience)
 
     def take(self, time: float, sensor: str, state: State) -> News:
@@ -65,7 +69,7 @@ class Facts:
     def distrust(self, witness: Witness) -> None:
         """Take back the signs of life that a faulty sensor has been giving."""
         witness.record.sign = min(witness.record.sign, witness.record.busy_since)
-        if self.marks.seen_by == witness.name:
+        if witness.sees_people and self.marks.seen_by == witness.name:
             last = max(self.lookouts, key=lambda each: each.record.sign)
             self.marks.life, self.marks.seen_by = last.record.sign, last.name
 

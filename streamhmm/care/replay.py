@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from streamhmm.care.carer import Carer
+from streamhmm.care.diary import all_meanings
 from streamhmm.care.memory import Memory
 from streamhmm.config import Config
 from streamhmm.config.alerts import AlertsConfig
@@ -20,7 +21,7 @@ MAX_WAITING_EPISODES = 20_000  # no day is judged while a key sensor is down, wh
 def replay_alerts(model: Model, config: Config | None, readings: Iterable[Reading]) -> Iterator[Alert]:
     """Each as it was raised. Without a configuration, the model's home and the default limits apply."""
     home = config.home if config else model.home
-    meanings = {**model.meanings, **home.meanings}
+    meanings = all_meanings(home, model.meanings)
     recogniser, days = Recogniser(model, home), DayWatch(home.zone, meanings)
     ahead: deque[Episode] = deque(maxlen=MAX_WAITING_EPISODES)  # the recogniser runs a chunk ahead
 

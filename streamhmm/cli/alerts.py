@@ -8,9 +8,9 @@ import click
 from streamhmm.cli.options import config_option
 from streamhmm.config import Config
 from streamhmm.errors import UserError
-from streamhmm.home import DAY, HOUR, day_bounds
+from streamhmm.home import DAY, day_bounds
 from streamhmm.home.alerts import Alert, AlertKind, Notice
-from streamhmm.storage.alerts import MAX_SNOOZE_HOURS, PIN_REQUEST, SNOOZE_HOURS, Alerts
+from streamhmm.storage.alerts import PIN_REQUEST, SNOOZE_HOURS, Alerts
 from streamhmm.storage.clock import home_time
 from streamhmm.storage.database import open_database
 from streamhmm.storage.documents import Documents
@@ -57,16 +57,13 @@ def list_(days: int, config: Config) -> None:
 @config_option
 def snooze(kinds: tuple[str, ...], hours: float, config: Config) -> None:
     """Silence those kinds, or else the active ones. What still holds afterwards is raised again."""
-    if not 0 < hours <= MAX_SNOOZE_HOURS:
-        raise UserError(f"--hours: a snooze lasts more than 0 and at most {MAX_SNOOZE_HOURS} hours")
     with open_database(config.state_dir, create=False) as database:
         alerts, now = Alerts(database), home_time(config, database)
         chosen = sorted({*kinds} or {alert.kind for alert in alerts.active()})
         if not chosen:
             raise UserError("no alert is active; name a kind to snooze it beforehand")
-        for kind in chosen:
-            alerts.snooze(kind, now, now + hours * HOUR)
-    click.echo(f"Snoozed {', '.join(chosen)} until {_say(now + hours * HOUR, config)}.")
+        until = alerts.snooze(map(AlertKind, chosen), now, hours)
+    click.echo(f"Snoozed {', '.join(chosen)} until {_say(until, config)}.")
 
 
 @command.command()

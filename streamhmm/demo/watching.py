@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
+from streamhmm.care.clock import say_length
 from streamhmm.daemon.follower import Follower, Host, Turn
 from streamhmm.demo.stage import Stage
 from streamhmm.home import MINUTE, Belief, Episode, Reading, State
@@ -87,8 +88,7 @@ class Watcher(Follower):
     def _tell(self, episode: Episode) -> News:
         end = episode.end or episode.start
         since = datetime.fromtimestamp(episode.start, self._stage.config.home.zone)
-        hours, minutes = divmod(max(round((end - episode.start) / MINUTE), 1), 60)
-        length = f"{hours} h {minutes} min" if hours else f"{minutes} min"
+        length = say_length(max(end - episode.start, MINUTE))
         reasons = f": {'; '.join(episode.reasons)}" if episode.reasons else ""
         return News(end, "episode", episode.activity, f"for {length} from {since:%H:%M}{reasons}")
 

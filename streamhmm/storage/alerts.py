@@ -1,12 +1,15 @@
 """Alerts as they were raised and cleared, and the user's snoozes and pauses."""
 
+from collections.abc import Iterable
 from math import inf
 
+from streamhmm.errors import UserError
+from streamhmm.home import HOUR
 from streamhmm.home.alerts import Alert, AlertKind, Silence
 from streamhmm.storage.database import Database
 
 SNOOZE_HOURS = 8
-MAX_SNOOZE_HOURS = 31 * 24
+_MAX_SNOOZE_HOURS = 31 * 24
 PIN_REQUEST = "pin request"  # a document: the daemon pins the baseline anew, and removes it
 
 
@@ -31,9 +34,14 @@ class Alerts:
         """Those that were active at some time in the stretch, oldest first."""
         return self._select("time < ? AND (cleared IS NULL OR cleared >= ?)", end, start)
 
-    def snooze(self, kind: AlertKind | str, now: float, until: float) -> None:
-        """Clear this kind, and raise it again at `until` if it still holds."""
-        self._silence(Silence(now, until, AlertKind(kind)))
+    def snooze(self, kinds: Iterable[AlertKind], now: float, hours: float) -> float:
+        """Clear these kinds until the time returned, when those that still hold are raised again."""
+        if not 0 < hours <= _MAX_SNOOZE_HOURS:
+            raise UserError(f"a snooze lasts more than 0 and at most {_MAX_SNOOZE_HOURS} hours")
+        until = now + hours * HOUR
+        for kind in kinds:
+            self._silence(Silence(now, until, kind))
+        return until
 
     def pause(self, start: float, end: float) -> None:
         """No alerts about the person in this stretch, and no learning from it."""

@@ -55,7 +55,7 @@ def build_app(config: Config, status: Callable[[], Status]) -> WSGIApplication:
     cookie = f"streamhmm-{config.web.port}"  # browsers share cookies among a host's ports
 
     def answer(view: Callable[..., Json], **arguments: str) -> Json:
-        if not access.admits(request.get_cookie(cookie, ""), _header("Authorization") or ""):
+        if not access.admits(_cookie(cookie), _header("Authorization") or ""):
             raise HTTPError(401, "this page needs its secret", WWW_Authenticate="Bearer")
         with open_database(config.state_dir, create=False) as database:
             database.execute("PRAGMA cache_size = 64")  # pages; a view reads each of them once
@@ -98,6 +98,12 @@ def _check_request(access: Access) -> None:
 def _header(name: str) -> str | None:
     value: str | None = request.headers.raw(name)
     return value and value.encode("latin-1").decode(errors="replace")
+
+
+def _cookie(name: str) -> str:
+    """Bottle's reader gives up at an odd cookie, and browsers send those of every port on this host."""
+    pairs = (each.strip().partition("=") for each in (_header("Cookie") or "").split(";"))
+    return next((value for key, _, value in pairs if key == name), "")
 
 
 def _add_headers() -> None:

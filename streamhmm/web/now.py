@@ -1,9 +1,7 @@
 """The live view: the activity, alerts, what to expect, and the sensors."""
 
-from pydantic import Field
-
 from streamhmm.care import AlertKind
-from streamhmm.home import DAY, HOUR, Belief, SensorStatus
+from streamhmm.home import DAY, Belief, SensorStatus
 from streamhmm.labelling.messages import Message
 from streamhmm.storage.alerts import Alerts
 from streamhmm.storage.episodes import Episodes
@@ -17,7 +15,7 @@ _RECENT_EPISODES = 4
 
 class _Snooze(Message):
     kind: AlertKind
-    hours: float = Field(gt=0, le=7 * 24)
+    hours: float
 
 
 def show(scene: Scene) -> Json:
@@ -57,8 +55,7 @@ def show_outlook(scene: Scene) -> Json:
 
 def snooze(scene: Scene) -> Json:
     wish = _Snooze.read(scene.body)
-    until = scene.now + wish.hours * HOUR
-    Alerts(scene.database).snooze(wish.kind, scene.now, until)
+    until = Alerts(scene.database).snooze([wish.kind], scene.now, wish.hours)
     return {"until": scene.stamp(until)}
 
 

@@ -4,6 +4,7 @@ from datetime import date
 from functools import cached_property
 from typing import Any
 
+from streamhmm.care.diary import all_meanings
 from streamhmm.config import Config
 from streamhmm.home import UNKNOWN, BuiltIn, Episode, Label, Status, format_time, local_date
 from streamhmm.home.overlaps import painted
@@ -31,8 +32,7 @@ class Scene:
 
     @cached_property
     def meanings(self) -> dict[str, BuiltIn]:
-        """History can hold built-in names that the user's own have since replaced."""
-        return {**{each.value: each for each in BuiltIn}, **self.status.meanings, **self.config.home.meanings}
+        return all_meanings(self.config.home, self.status.meanings)
 
     @cached_property
     def activities(self) -> list[str]:

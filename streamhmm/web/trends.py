@@ -3,9 +3,9 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date, timedelta
-from itertools import pairwise
 from typing import NamedTuple
 
+from streamhmm.care.diary import hours_of, meals, wakings
 from streamhmm.errors import UserError
 from streamhmm.home import HOUR, BuiltIn, Label, day_bounds
 from streamhmm.web.scene import Json, Scene
@@ -14,31 +14,10 @@ MAX_DAYS = 366
 _DAYS_AT_ONCE = 30  # a whole year in memory would leave the daemon megabytes larger
 _NOON = 12 * HOUR
 _LEAST_COVERAGE = 0.9  # a day with more than this missing would look like a change in the person
-_LONGEST_WAKING = HOUR  # up for longer, and the night is over
-_BETWEEN_MEALS = HOUR  # cooking and clearing up are one meal
-
-
-def _hours(spans: Sequence[Label], meaning: BuiltIn) -> float:
-    return round(sum(span.end - span.start for span in spans if span.activity == meaning) / HOUR, 2)
-
-
-def _wakings(spans: Sequence[Label]) -> list[Sequence[Label]]:
-    """What was done during each short break in sleep."""
-    asleep = [index for index, span in enumerate(spans) if span.activity == BuiltIn.SLEEPING]
-    return [
-        spans[before + 1 : after]
-        for before, after in pairwise(asleep)
-        if after > before + 1 and spans[after].start - spans[before].end <= _LONGEST_WAKING
-    ]
 
 
 def _bathroom_visits(spans: Sequence[Label]) -> int:
-    return sum(any(span.activity == BuiltIn.TOILETING for span in waking) for waking in _wakings(spans))
-
-
-def _meals(spans: Sequence[Label]) -> int:
-    cooking = [span for span in spans if span.activity == BuiltIn.COOKING]
-    return bool(cooking) + sum(b.start - a.end > _BETWEEN_MEALS for a, b in pairwise(cooking))
+    return sum(any(span.activity == BuiltIn.TOILETING for span in waking) for waking in wakings(spans))
 
 
 class _Measure(NamedTuple):
@@ -48,11 +27,11 @@ class _Measure(NamedTuple):
 
 
 _MEASURES = {
-    "sleep": _Measure(BuiltIn.SLEEPING, True, lambda spans: _hours(spans, BuiltIn.SLEEPING)),
+    "sleep": _Measure(BuiltIn.SLEEPING, True, lambda spans: hours_of(spans, BuiltIn.SLEEPING)),
     "bathroom": _Measure(BuiltIn.TOILETING, True, _bathroom_visits),
-    "wakings": _Measure(BuiltIn.SLEEPING, True, lambda spans: len(_wakings(spans))),
-    "meals": _Measure(BuiltIn.COOKING, False, _meals),
-    "out": _Measure(BuiltIn.AWAY, False, lambda spans: _hours(spans, BuiltIn.AWAY)),
+    "wakings": _Measure(BuiltIn.SLEEPING, True, lambda spans: len(wakings(spans))),
+    "meals": _Measure(BuiltIn.COOKING, False, lambda spans: len(meals(spans))),
+    "out": _Measure(BuiltIn.AWAY, False, lambda spans: hours_of(spans, BuiltIn.AWAY)),
 }
 
 

@@ -66,7 +66,9 @@ class Story:
         self.changes += self.carer.observe(ordered, episodes, MEANINGS, then)
         return self
 
-    def restart(self):
+    def restart(self, sensors=None):
+        if sensors:
+            self.config = Story(sensors).config
         memory = Memory.from_bytes(self.carer.memory.to_bytes())
         self.carer = Carer(self.config.home, self.config.alerts, self.judge, memory, self.carer.active)
         return self

@@ -3,9 +3,10 @@ import zlib
 
 import pytest
 
-from streamhmm.care import AlertKind, Memory, Silence, replay_alerts
+from streamhmm.care import AlertKind, Carer, Memory, Silence, replay_alerts
 from streamhmm.care.summary import summarise
-from streamhmm.home import DAY, HOUR, Episode
+from streamhmm.config import Config
+from streamhmm.home import DAY, HOUR, MINUTE, Episode, Reading, State
 from streamhmm.recognition import day_one_model
 from tests.care.story import FLAT, Story, at, days, ordinary, pulse, row, until
 
@@ -99,3 +100,64 @@ def test_the_summary_speaks_of_the_users_own_activities_by_their_meanings():
         "Last sign of life: hall at 09:00.",
         "No word from cups since 09:00.",
     ]
+
+
+def silent_cups():
+    return Story().tell(days(0, 15) + days(15, 19, without=["cups"]))
+
+
+def stuck_sofa():
+    return Story().tell(row(0, "07:00", "sofa", "on") + days(0, 2, without=["sofa"]))
+
+
+@pytest.mark.parametrize("make", [silent_cups, stuck_sofa])
+def test_a_sensors_fault_is_not_told_again_when_its_source_blinks(make):
+    story = make()
+    (alert,), now = story.carer.active, story.carer.memory.clock
+    record = story.carer.memory.knowledge.records[alert.subject]
+    level = State.ON if record.on else State.OFF
+    story.tell([Reading(now + 1, alert.subject, State.UNAVAILABLE)]).restart()
+    story.tell([Reading(now + 30, alert.subject, level)], now + HOUR)
+    assert story.changes == [alert]
+
+
+def test_a_renamed_sensor_keeps_its_alert_and_its_habits():
+    airings = [each for day in range(3) for each in pulse(day, "14:10", "door", 40 * MINUTE)]
+    story = Story().tell(days(0, 3) + airings + row(2, "23:01", "fridge", "on"), at(2, "23:30"))
+    story.changes.clear()
+    others = {name: sensor for name, sensor in FLAT.items() if name not in ("door", "fridge")}
+    renamed = {f"new {name}": FLAT[name] | {"formerly": [name]} for name in ("door", "fridge")}
+    story.restart(others | renamed).tell(then=at(3, "07:00"))
+    assert story.carer.facts.marks.seen_by == "new fridge"
+    story.tell(row(3, "07:30", "bed", "off") + pulse(3, "07:40", "new door", 40 * MINUTE))
+    assert story.changes == []
+    story.tell(row(3, "08:30", "new fridge", "off"))
+    assert story.cleared("left_open") == [at(3, "08:30")]
+
+
+def test_a_removed_door_is_not_said_to_be_shut():
+    story = Story().tell(row(0, "12:00", "fridge", "on"), at(0, "12:30"))
+    story.restart({"bed": FLAT["bed"]}).tell(then=at(0, "12:31"))
+    assert story.changes[-1].outcome == "That sensor is no longer configured."
+
+
+def test_the_only_sensor_can_be_left_to_the_pets_and_then_chatter():
+    story = Story({"hall": FLAT["hall"]}).tell(pulse(0, "08:00", "hall"))
+    story.restart({"hall": FLAT["hall"] | {"pets": True}})
+    story.tell([each for minute in range(8 * 60) for each in pulse(0, f"9:{minute}", "hall")])
+    assert story.kinds == ["sensor_stuck"]
+
+
+def test_pinning_twice_keeps_the_baseline():
+    story = Story().tell(days(0, 5))
+    story.carer.pin_baseline()
+    pinned = dict(story.carer.memory.diary.baseline)
+    story.carer.pin_baseline()
+    assert story.carer.memory.diary.baseline == pinned != {}
+
+
+def test_configured_and_built_in_meanings_count_although_the_model_lacks_them():
+    config = Config.model_validate({"sensors": FLAT, "activities": {"siesta": {"means": "sleeping"}}})
+    carer = Carer(config.home, config.alerts, lambda now: None, Memory())
+    carer.observe([], [Episode(1, 2, "siesta"), Episode(2, 3, "cooking")], {})
+    assert [span.activity for span in carer.memory.diary.between(1, 3)] == ["sleeping", "cooking"]

@@ -48,7 +48,7 @@ def test_pin_leaves_a_request_for_the_daemon(alerts, database):
     ("arguments", "settings", "words"),
     [
         (["snooze"], "", "no alert is active"),
-        (["snooze", "outage", "--hours", "nan"], "", "--hours"),
+        (["snooze", "outage", "--hours", "nan"], "", "at most 744 hours"),
         (["pause", "2020-01-01"], "", "is over"),
         (["pause", "2090-01-02", "2090-01-01"], "", "LAST must follow FIRST"),
         (["test"], "", "nowhere to send"),

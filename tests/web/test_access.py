@@ -106,3 +106,12 @@ def test_serving_others_always_needs_a_secret_which_is_made_once_and_kept_privat
 def test_unsound_settings_are_refused(web):
     with pytest.raises(ValidationError):
         WebConfig(**web)
+
+
+@pytest.mark.parametrize("stranger", ["a@b=1", "flag", 'prefs={"a": 1}'])
+def test_cookies_of_other_programs_on_this_host_do_no_harm(tmp_path, stranger):
+    with serving(tmp_path, web={"secret": SECRET}) as site:
+        ours = site.fetch("/api/session", "POST", {"secret": SECRET}).headers["Set-Cookie"].split(";")[0]
+        assert site.fetch("/api/now", Cookie=stranger).status == 401
+        assert site.fetch("/api/now", Cookie=f"{ours}; {stranger}").status == 200
+        assert site.fetch("/api/now", Cookie=f"{stranger}; {ours}").status == 200

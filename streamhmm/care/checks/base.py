@@ -1,6 +1,6 @@
 """What every check has in common."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from math import inf
 
 from streamhmm.care.facts import Facts
@@ -20,6 +20,7 @@ class Check:
     # Nothing that an event sets in motion falls due sooner than this, so the next look can wait as long.
     lead: float = HOUR
     clears_at_once = True  # or else within `lead`, for alerts that stand for weeks
+    names_sensors = True  # in its subjects, if it has any
 
     def __init__(self, facts: Facts, limits: LimitsConfig) -> None:
         self.facts = facts
@@ -30,6 +31,18 @@ class Check:
     def concerns(self, now: float) -> Concerns:
         """All that is the matter now. Whatever is not due yet goes through `reached`."""
         raise NotImplementedError
+
+    def resume(self, alerts: Iterable[Alert], current_names: Mapping[str, str]) -> None:
+        """Take up the alerts of an earlier run. They follow a renamed sensor, unless it has its own."""
+        self.raised = {alert.subject: alert for alert in alerts}
+        for old, name in current_names.items():
+            if self.names_sensors and old in self.raised and name not in self.raised:
+                self.raised[name] = self.raised.pop(old)
+
+    def clear(self, subject: str, now: float, reason: str = "") -> Alert:
+        if self.names_sensors and subject and subject not in self.facts.witnesses:
+            reason = "That sensor is no longer configured."
+        return self.raised.pop(subject)._replace(cleared=now, outcome=reason or self.outcome)
 
     def reached(self, deadline: float, now: float) -> bool:
         """Whether the deadline has come. If not, the check will be asked again when it does."""

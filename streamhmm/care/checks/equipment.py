@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from streamhmm.care.checks.base import AS_BEFORE, Check, Concerns, hours, minutes
+from streamhmm.care.checks.base import AS_BEFORE, Check, Concerns, hours
 from streamhmm.care.clock import say_length
 from streamhmm.care.experience import longest
 from streamhmm.care.sensors import BREATHER, Witness
@@ -32,7 +32,9 @@ class SensorSilent(Check):
         for witness in self.facts.witnesses.values():
             record = witness.record
             rest = home_time - record.used
-            if rest < (setting or SILENT) or record.down_since or witness.kind is Kind.PRESENCE:
+            if record.down_since and witness.name in self.raised:  # as at every restart
+                yield witness.name, AS_BEFORE
+            if record.down_since or rest < (setting or SILENT) or witness.kind is Kind.PRESENCE:
                 continue
             if not record.fault and (setting or rest >= self._limit(witness, now)):
                 record.fault = self.kind
@@ -57,6 +59,8 @@ class SensorStuck(Check):
     def concerns(self, now: float) -> Concerns:
         for witness in self.facts.witnesses.values():
             record = witness.record
+            if record.down_since and witness.name in self.raised:  # as at every restart
+                yield witness.name, AS_BEFORE
             if record.down_since or record.fault not in (None, self.kind):
                 continue
             if not record.on and now - record.changed >= BREATHER:
@@ -125,13 +129,15 @@ class Outage(Check):
     lead = DAY  # events change nothing here; a change in availability has it look at once
 
     def concerns(self, now: float) -> Concerns:
-        wait = minutes(self.limits.outage_minutes) or 0
+        wait = self.limits.outage_minutes * MINUTE
         for group in self._groups():
             since, names = group[0].record.down_since, [each.name for each in group]
             # While any of a group is still down, its alert stands.
-            earlier = [each for each in self.raised.values() if abs(since + wait - each.time) <= TOGETHER]
+            earlier = [
+                name for name, each in self.raised.items() if abs(since + wait - each.time) <= TOGETHER
+            ]
             if earlier:
-                yield earlier[0].subject, AS_BEFORE
+                yield earlier[0], AS_BEFORE
             elif self.reached(since + wait, now):
                 lost = f"No word from {self._describe(names)} since {self.facts.clock.say(since, now)}."
                 risk = " Meanwhile a fall would go unnoticed." if self.facts.marks.blind_since else ""

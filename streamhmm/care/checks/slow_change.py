@@ -1,6 +1,6 @@
 """A drift in sleep, bed exits, meals or outings, away from weeks that were pinned as normal."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import time
 from math import sqrt
 from statistics import fmean
@@ -38,6 +38,7 @@ class SlowChange(Check):
     kind = AlertKind.SLOW_CHANGE
     outcome = "It is near the baseline again, or the baseline was pinned anew."
     clears_at_once = False
+    names_sensors = False
     lead = 6 * HOUR
 
     def __init__(self, facts: Facts, limits: LimitsConfig, diary: Diary) -> None:
@@ -46,7 +47,7 @@ class SlowChange(Check):
 
     def pin(self) -> None:
         """Take the latest weeks as normal."""
-        self._diary.baseline, self._diary.recent = self._diary.recent, {}
+        self._diary.baseline = dict(self._diary.recent)
 
     def concerns(self, now: float) -> Concerns:
         clock = self.facts.clock
@@ -55,8 +56,10 @@ class SlowChange(Check):
             self._close_day(end, now)
         if self.facts.marks.life > end:  # an empty home has no days to add up
             self.reached(clock.next(NOON, end) + SETTLED_AFTER, now)
+        pinned = self._unskipped(self._diary.baseline)
+        since = [day for end, day in self._unskipped(self._diary.recent).items() if end not in pinned]
         for name in MEASURES:
-            if message := self._change(name):
+            if message := self._change(name, pinned.values(), since):
                 yield name, message
 
     def _close_day(self, end: float, now: float) -> None:
@@ -87,7 +90,7 @@ class SlowChange(Check):
         tally: Tally = {}
         day = self._diary.between(end - DAY, end)
         if (sleep := hours_of(day, BuiltIn.SLEEPING)) and not any(each.is_bed for each in absent):
-            tally |= {"sleep": sleep, "bed exits": wakings(day)}
+            tally |= {"sleep": sleep, "bed exits": len(wakings(day))}
         if not any(each.serves_food for each in absent):
             tally["meals"] = after.meals - before.meals
         if not any(each.is_entrance for each in absent):
@@ -97,10 +100,8 @@ class SlowChange(Check):
     def _unskipped(self, days: dict[int, Tally]) -> dict[int, Tally]:
         return {end: day for end, day in days.items() if not self.facts.experience.is_skipped(end - DAY, end)}
 
-    def _change(self, name: str) -> str:
-        pinned = self._unskipped(self._diary.baseline)
-        since = [day for end, day in self._unskipped(self._diary.recent).items() if end not in pinned]
-        before = [day[name] for day in pinned.values() if name in day]
+    def _change(self, name: str, pinned: Iterable[Tally], since: Sequence[Tally]) -> str:
+        before = [day[name] for day in pinned if name in day]
         lately = [day[name] for day in since[-RECENT_DAYS:] if name in day]
         if min(len(before), len(lately)) < LEAST_DAYS:
             # Losing sight of a change is not the end of it.

@@ -12,8 +12,9 @@ from streamhmm.care.summary import summarise
 from streamhmm.daemon.follower import Follower, Host, Turn
 from streamhmm.daemon.followers.care.studying import Studying
 from streamhmm.daemon.followers.care.telling import Telling
-from streamhmm.home import HOUR, MINUTE
-from streamhmm.storage.alerts import MAX_SNOOZE_HOURS, PIN_REQUEST, SNOOZE_HOURS, Alerts
+from streamhmm.errors import UserError
+from streamhmm.home import MINUTE
+from streamhmm.storage.alerts import PIN_REQUEST, SNOOZE_HOURS, Alerts
 from streamhmm.storage.documents import Documents
 from streamhmm.storage.habits import Habits
 from streamhmm.storage.skips import Skips
@@ -59,10 +60,10 @@ class CareFollower(Follower):
         if retained or now is None:  # a retained wish would snooze again at every start
             return
         hours = float(payload.strip() or SNOOZE_HOURS)
-        if not 0 < hours <= MAX_SNOOZE_HOURS:
-            raise ValueError(f"a snooze lasts more than 0 and at most {MAX_SNOOZE_HOURS} hours")
-        for kind in {alert.kind for alert in self._carer.active}:
-            self._alerts.snooze(kind, now, now + hours * HOUR)
+        try:
+            self._alerts.snooze({alert.kind for alert in self._carer.active}, now, hours)
+        except UserError as error:
+            raise ValueError(str(error)) from None
         self.refresh()
 
     def refresh(self) -> None:

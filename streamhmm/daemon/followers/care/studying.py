@@ -68,7 +68,7 @@ class Studying:
         taken = 0
         while start <= now:
             readings = list(read(start, start + SLICE))
-            pupil.observe(readings, episodes.between(start, start + SLICE), self._host.meanings)
+            pupil.observe(readings, [*episodes.between(start, start + SLICE)], self._host.meanings)
             read, start, taken = journal.readings, start + SLICE, taken + len(readings) + 1
             if taken >= READINGS_PER_TURN:
                 taken = 0
