@@ -29,6 +29,7 @@ HABITS = {
     BuiltIn.RELAXING: Habit((Role.SEAT, Role.LIVING), 50, 0.05, 4),
     BuiltIn.IDLE: Habit((), 15, 0.3, 23),
 }
+LESSER_MINUTES = 30  # at most, for a name of the user's that stands beside the built-in one it means
 UNFAMILIAR = Habit((), 12, 0.2, 1)  # for a name of the user's with no built-in meaning
 
 # The chance that a channel changes in a step of an activity's first, middle and last phase.

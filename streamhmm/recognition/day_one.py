@@ -36,7 +36,7 @@ def day_one_model(home: Home) -> Model:
 def prior_model(home: Home, activities: Mapping[str, Meaning]) -> Model:
     """What is assumed of these activities, before any is seen. The last one is `idle`."""
     meanings, roles = list(activities.values()), _roles(home)
-    habits = [cues.HABITS[meaning] if meaning else cues.UNFAMILIAR for meaning in meanings]
+    habits = [_habit(name, activities) for name in activities]
     tables = [
         [_emissions(channel, meaning, roles) for meaning in meanings] for channel in channels_of(home)[0]
     ]
@@ -48,6 +48,15 @@ def prior_model(home: Home, activities: Mapping[str, Meaning]) -> Model:
         np.hstack([_timing(habit) for habit in habits]),
         np.reshape(tables, (-1, len(meanings) * PHASES, CONTEXTS, OUTCOMES)),
     )
+
+
+def _habit(name: str, activities: Mapping[str, Meaning]) -> Habit:
+    if (meaning := activities[name]) is None:
+        return cues.UNFAMILIAR
+    habit = cues.HABITS[meaning]
+    if name != meaning and meaning in activities:  # a lesser sort, such as a nap beside sleeping
+        return Habit((), min(habit.minutes, cues.LESSER_MINUTES), habit.brief, habit.a_day / 4)
+    return habit
 
 
 def _roles(home: Home) -> set[Role]:

@@ -80,7 +80,7 @@ class Chronicle:
             self._activity = self._names.index(name) if name in self._names else -1
 
     def _switch(self, activity: int, row: int) -> None:
-        start = self._resumed
+        start, confidence = self._resumed, self._shares[row, activity] / float(SHARES)
         if self._open:
             earliest = self._open.start + BLINK
             end, start = self._edges(activity, row, earliest)
@@ -89,13 +89,12 @@ class Chronicle:
                 return
             if end + IDLE_GAP <= start:
                 self._end(end)
-                self._open = Episode(end, None, self._names[self._idle], 0.5, (NOTHING_ELSE,))
+                self._open = Episode(end, None, self._names[self._idle], confidence, (NOTHING_ELSE,))
                 self._news.append(self._open)
             self._end(start)
         for column in range(self._marks.shape[1]):
             self._episode_marks[column] = self._marks[row, column] | self._marks[row - 1, column] & CHANGED
         reasons = self._reasons.of_episode(activity, self.marks.tobytes())
-        confidence = self._shares[row, activity] / float(SHARES)
         self._open, self._activity = (
             Episode(start, None, self._names[activity], confidence, reasons),
             activity,

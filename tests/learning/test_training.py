@@ -61,6 +61,12 @@ def test_one_label_brings_its_name(name, meaning, replaces):
     assert name in {e.activity for e in replay(model, HOME, SHORT.readings)}
 
 
+def test_a_nap_does_not_take_over_the_nights():
+    nap = next(e for e in PAST.labels if e.activity == "relaxing" and e.end - e.start > 600)
+    model = train(PAST.readings, [nap._replace(activity="nap")], HOME)
+    assert score(PAST.labels, replay(model, HOME, PAST.readings)).recall("sleeping") > 0.95
+
+
 def test_a_configured_meaning_wins():
     home = replace(HOME, meanings={"tv": BuiltIn.SLEEPING})
     assert (
