@@ -76,7 +76,7 @@ class Daemon:
 
     @property
     def meanings(self) -> Mapping[str, BuiltIn]:
-        return self._recognising.model.meanings
+        return self._recognising.meanings
 
     def status(self) -> Status:
         intake = self._listening.intake

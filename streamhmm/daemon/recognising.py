@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from streamhmm.config import Config
 from streamhmm.daemon.follower import Turn
 from streamhmm.errors import UserError
-from streamhmm.home import Belief, Episode, Reading
+from streamhmm.home import Belief, BuiltIn, Episode, Reading
 from streamhmm.recognition import Model, Recogniser, day_one_model
 from streamhmm.storage.database import Database
 from streamhmm.storage.documents import Documents
@@ -32,6 +32,12 @@ class Recognising:
         self._open = latest if latest and latest.end is None else None
         self.model_id, self.model = self._load_model()
         self._recogniser = Recogniser(self.model, config.home)
+
+    @property
+    def meanings(self) -> dict[str, BuiltIn]:
+        """The configuration's word counts at once, without waiting for a retraining."""
+        told = self._config.home.meanings
+        return {**self.model.meanings, **{name: told[name] for name in self.model.activities if name in told}}
 
     def recover(self, now: float | None) -> Turn | None:
         """Return to where the last run ended, and give the stretch since its checkpoint as one turn."""
