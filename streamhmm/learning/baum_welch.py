@@ -15,6 +15,7 @@ from streamhmm.recognition.states import HOURS, MISSING, PHASES
 
 ITERATIONS = 3  # more raise the likelihood, and not the accuracy
 CHUNK_STEPS = 4096  # taken as independent, which keeps memory flat
+AMPLE_STEPS = 600_000  # a good year; of more unlabelled time than that, an even sample will do
 RULED_OUT = -60.0  # not minus infinity: labels may well ask for what the model forbids
 # What the prior is worth, in steps of each distribution.
 EMISSIONS_PRIOR, MOVES_PRIOR, TIMING_PRIOR = 5.0, 5.0, 2.0
@@ -68,9 +69,10 @@ def _count(model: Model, recording: Recording, allowed: Array, weights: Array) -
     logs = model.log_emissions.reshape(-1, states).astype(np.float32)
     gaps = np.flatnonzero(np.diff(recording.steps) > 1) + 1
     firsts = np.union1d(np.arange(0, len(weights), CHUNK_STEPS), gaps).tolist()
-    for chunk in map(slice, firsts, [*firsts[1:], None]):
+    stride = len(weights) // AMPLE_STEPS + 1
+    for number, chunk in enumerate(map(slice, firsts, [*firsts[1:], None]), 1 - len(firsts)):
         weight, labelled = weights[chunk], ~allowed[chunk].all(axis=1)
-        if not weight.any():
+        if not weight.any() or (number % stride and not labelled.any()):
             continue
         shown = np.zeros((len(weight), channels * symbols), np.float32)
         np.put_along_axis(shown, recording.symbols[chunk] + symbols * np.arange(channels), 1, axis=1)

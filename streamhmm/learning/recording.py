@@ -39,13 +39,15 @@ class Recording:
         channels = len(channels_of(home)[0])
         observer = Observer(home)
         scorer = Scorer(observer, np.zeros((channels, MISSING + 1, 1)), None, False)
-        parts: list[tuple[Any, ...]] = [(np.empty(0, np.int64), [], np.empty((0, channels), np.uint8), [])]
+        nothing = np.empty((0, channels), np.uint8)
+        parts: list[tuple[Any, ...]] = [(np.empty(0, np.int64), nothing.ravel(), nothing, np.empty(0, bool))]
         for block in self.blocks():
             observer.load(block)
             hours = local_hours(block.steps, home.zone)
             scores = scorer.score(len(hours), hours)
-            parts.append((block.steps, hours, scores.symbols, (scores.marks & CHANGED).any(axis=1)))
-        # For each observed step: its number, the time of day, each channel's symbol, whether anything moved.
+            stirred = (scores.marks & CHANGED).any(axis=1)
+            parts.append((block.steps, hours.astype(np.uint8), scores.symbols, stirred))
+        # For each observed step: its number, its hour, each channel's symbol, whether anything moved.
         self.steps, self.hours, self.symbols, self.stirred = map(np.concatenate, zip(*parts, strict=True))
 
     def blocks(self, delay: float = 0) -> Iterator[Block]:
