@@ -34,12 +34,12 @@ class DayWatch:
 
     def _begin_day(self, now: float) -> None:
         start, self._midnight = day_bounds(local_date(now, self._zone), self._zone)
-        self._past = _since(self._past, start - HISTORY_DAYS * DAY)
         self._recent = _since(self._recent, start)
         # One more day matters less as they mount up, and learning is what a long replay would wait for.
         known_days = len(self._routines.past_surprises) if self._routines else 0
         if now - self._learned_at >= known_days * DAY / 4:
             self._learned_at = now
+            self._past = _since(self._past, start - HISTORY_DAYS * DAY)
             self._routines = learn_routines([*self._past.values()], self._meanings, self._zone, now)
             self._today = None
 
