@@ -161,3 +161,22 @@ def test_configured_and_built_in_meanings_count_although_the_model_lacks_them():
     carer = Carer(config.home, config.alerts, lambda now: None, Memory())
     carer.observe([], [Episode(1, 2, "siesta"), Episode(2, 3, "cooking")], {})
     assert [span.activity for span in carer.memory.diary.between(1, 3)] == ["sleeping", "cooking"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_restart_of_the_daemon_clears_nothing_that_still_holds(seed):
+    """It makes every sensor unavailable, and then gives each its level back."""
+    story = Story(limits={"sensor_silent_hours": 12})
+    for reading in eventful(seed):
+        if story.tell(then=reading.time).carer.active:
+            told = len(story.changes)
+            up = [each for each in story.carer.facts.witnesses.values() if not each.record.down_since]
+            levels = [
+                Reading(reading.time, each.name, State.ON if each.record.on else State.OFF) for each in up
+            ]
+            story.tell([level._replace(state=State.UNAVAILABLE) for level in levels]).restart().tell(levels)
+            for alert in (each for each in story.changes[told:] if each.cleared):
+                assert alert.kind == "sensor_silent"  # which may be cleared up to an hour late
+                assert story.carer.facts.witnesses[alert.subject].record.changed >= alert.time
+        story.tell([reading])
+    assert "sensor_silent" in story.kinds

@@ -32,15 +32,14 @@ class SensorSilent(Check):
         for witness in self.facts.witnesses.values():
             record = witness.record
             rest = home_time - record.used
-            if record.down_since and witness.name in self.raised:  # as at every restart
+            if record.fault is self.kind and witness.name in self.raised:
                 yield witness.name, AS_BEFORE
-            if record.down_since or rest < (setting or SILENT) or witness.kind is Kind.PRESENCE:
-                continue
-            if not record.fault and (setting or rest >= self._limit(witness, now)):
-                record.fault = self.kind
-            if record.fault is self.kind:
-                advice = "Check its battery, and that it is still in place."
-                yield witness.name, f"{witness.name} has been silent for {say_length(rest)} at home. {advice}"
+            elif rest >= (setting or SILENT) and not record.down_since and witness.kind is not Kind.PRESENCE:
+                if not record.fault and (setting or rest >= self._limit(witness, now)):
+                    record.fault = self.kind
+                if record.fault is self.kind:
+                    silent = f"{witness.name} has been silent for {say_length(rest)} at home."
+                    yield witness.name, f"{silent} Check its battery, and that it is still in place."
 
     def _limit(self, witness: Witness, now: float) -> float:
         experience = self.facts.experience

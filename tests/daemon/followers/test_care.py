@@ -186,3 +186,17 @@ def test_a_collapse_reaches_mqtt_and_a_phone_from_a_real_daemon(daemon_for, brok
     assert daemon.stop() == 0
     assert SECRET not in daemon.log
     listener.close()
+
+
+def test_a_restart_does_not_tell_of_a_silent_sensor_again(rig_with, database, told):
+    rig = rig_with([CareFollower], top="alerts.limits.sensor_silent_hours = 0.25")
+    rig.say("fridge", "on")
+    rig.say("fridge", "off")
+    rig.wait(90 * MINUTE)
+    active = Alerts(database).active()
+    assert {alert.kind for alert in active} == {"sensor_silent"}
+    rig.daemon.sign_off()
+    rig.start()
+    rig.wait(5 * MINUTE)
+    assert Alerts(database).between() == active
+    assert len(told["alert"]) == len(active)
