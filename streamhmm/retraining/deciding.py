@@ -14,7 +14,7 @@ from streamhmm.errors import UserError
 from streamhmm.home import DAY, BuiltIn
 from streamhmm.learning import train
 from streamhmm.recognition import Model
-from streamhmm.retraining.gate import Gate, has_strayed
+from streamhmm.retraining.gate import MOST_HELD_OUT, Gate, has_strayed
 from streamhmm.retraining.material import Material, Stretch
 from streamhmm.storage.database import Database
 from streamhmm.storage.models import Decision, Evidence, Models, Outcome, starting_model
@@ -23,7 +23,6 @@ log = logging.getLogger(__name__)
 
 HALF_LIFE_DAYS = 21
 LEAST_DAYS = 4  # the first and the last are seldom whole
-MOST_HELD_OUT = 8  # a whole week, and today
 PAUSE_DAYS = 7  # after a roll-back or reset
 
 

@@ -13,6 +13,7 @@ from streamhmm.recognition import Model, replay
 from streamhmm.retraining.implied import Implied
 from streamhmm.retraining.material import Material, Stretch
 
+MOST_HELD_OUT = 8  # days: a whole week, and today
 TOLERANCE = 0.01  # of either agreement: about what chance does to it
 CLEAR_GAIN = 0.03
 AMPLE_LABELS = 6 * HOUR  # enough for them to overrule the sensors' kinds
@@ -64,7 +65,8 @@ class Gate:
             return Verdict(False, f"agreed less with {kinds}")
         if lost := _lost(new, old):
             return Verdict(False, f"all but stopped recognising {' and '.join(lost)}")
-        if new.kinds > old.kinds + CLEAR_GAIN:
+        # The fewer the days, the more chance can do.
+        if new.kinds > old.kinds + CLEAR_GAIN * MOST_HELD_OUT / len(self._days):
             return Verdict(True, f"agreed better with {kinds}")
         if not must_gain:
             return Verdict(True, f"kept to {kinds}")
