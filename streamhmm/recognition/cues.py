@@ -76,6 +76,7 @@ POTTERING = {
     Role.LIVING: 0.05,
     Role.ELSEWHERE: 0.03,
 }
+FULL_KITCHEN = 4  # sensors that the figure for food assumes; a lone fridge sees less pottering
 # Against that, in the middle of something else.
 ABSORBED = {BuiltIn.SLEEPING: 0.01, BuiltIn.AWAY: 0.001, BuiltIn.IDLE: 1}
 OCCUPIED = 0.2  # in the middle of any other
@@ -96,6 +97,7 @@ HOLDERS = {
     Role.KITCHEN: (BuiltIn.COOKING, 0.6),
     Role.LIVING: (BuiltIn.RELAXING, 0.8),
 }
+BACK_TO_BED = 20  # the odds of a change rise this much if a bed goes empty and the sleep goes on
 NO_HOLDER = (None, 0.8)
 # In each phase of that activity, a channel that is on: stays so quietly, is disturbed, or goes off.
-OWN_HOLD = ((0.3, 0.5, 0.2), (0.94, 0.05, 0.01), (0.05, 0.05, 0.9))
+OWN_HOLD = ((0.3, 0.5, 0.2), (0.945, 0.05, 0.005), (0.05, 0.05, 0.9))

@@ -1,6 +1,7 @@
 """A model written down from each sensor's kind and room, for a home with no history."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from streamhmm.recognition import cues
 from streamhmm.recognition.cues import Habit
 from streamhmm.recognition.model import Model
 from streamhmm.recognition.packing import Array
-from streamhmm.recognition.roles import Channel, Role, channels_of
+from streamhmm.recognition.roles import Channel, Role, channels_of, role_of
 from streamhmm.recognition.states import (
     AT_REST,
     CONTEXTS,
@@ -29,7 +30,7 @@ Meaning = BuiltIn | None
 def day_one_model(home: Home) -> Model:
     """It has `idle`, and the built-in activities that the home's sensors can witness."""
     roles = _roles(home)
-    seen = [m for m, habit in cues.HABITS.items() if m is BuiltIn.IDLE or roles & set(habit.witnesses)]
+    seen = [m for m, habit in cues.HABITS.items() if m is BuiltIn.IDLE or roles.keys() & set(habit.witnesses)]
     return prior_model(home, {meaning.value: meaning for meaning in seen})
 
 
@@ -59,8 +60,8 @@ def _habit(name: str, activities: Mapping[str, Meaning]) -> Habit:
     return habit
 
 
-def _roles(home: Home) -> set[Role]:
-    return {channel.role for channel in channels_of(home)[0]}
+def _roles(home: Home) -> Counter[Role]:
+    return Counter(map(role_of, home.sensors.values()))
 
 
 def _moves(habits: Sequence[Habit], meanings: Sequence[Meaning]) -> Array:
@@ -94,7 +95,7 @@ def _timing(habit: Habit) -> Array:
     return timing
 
 
-def _emissions(channel: Channel, meaning: Meaning, roles: Collection[Role]) -> Array:
+def _emissions(channel: Channel, meaning: Meaning, roles: Counter[Role]) -> Array:
     """(phase, context, outcome)"""
     chances = _chances(channel, meaning, roles)
     holder, elsewise = cues.HOLDERS.get(channel.role, cues.NO_HOLDER)
@@ -105,6 +106,8 @@ def _emissions(channel: Channel, meaning: Meaning, roles: Collection[Role]) -> A
     table[:, AT_REST] = np.transpose([1 - chances, chances * takes, chances * (1 - takes)])
     table[:, JUST_USED] = table[:, AT_REST]
     table[chances < cues.EXPECTED, JUST_USED] *= [1, cues.BURST, cues.BURST]
+    if holds and channel.role is Role.BED:
+        table[MIDDLE, JUST_USED] *= [1, cues.BACK_TO_BED, cues.BACK_TO_BED]
     if holds:
         table[:, HELD] = cues.OWN_HOLD
     else:
@@ -116,9 +119,11 @@ def _emissions(channel: Channel, meaning: Meaning, roles: Collection[Role]) -> A
     return np.asarray(table / table.sum(axis=2, keepdims=True))
 
 
-def _chances(channel: Channel, meaning: Meaning, roles: Collection[Role]) -> Array:
+def _chances(channel: Channel, meaning: Meaning, roles: Counter[Role]) -> Array:
     """That the channel changes in a step of each phase."""
     usual = cues.POTTERING[channel.role]
+    if channel.role is Role.FOOD:
+        usual *= min(roles[Role.FOOD] / cues.FULL_KITCHEN, 1)
     middle = usual * (cues.ABSORBED.get(meaning, cues.OCCUPIED) if meaning else 1)
     chances = np.array([usual * cues.COMING_AND_GOING, middle, usual * cues.COMING_AND_GOING])
     if meaning and channel.role in cues.CUES[meaning]:

@@ -1,12 +1,12 @@
 cimport cython
 
 cdef double REST_STEPS, MEMORY_STEPS, ASSUMED_STEPS, ASSUMED_SIGNS, DOUBTFUL_TIME, DOUBTFUL_SIGNS, BACKWARDS
-cdef double ASSUMED_HOLDS, CONTRADICTIONS
+cdef double ASSUMED_HOLDS, CONTRADICTIONS, BLIPS_A_HOLD
 
 @cython.final
 cdef class Health:
     cdef readonly double longest_hold, steady
-    cdef readonly bint seats, chatters, backwards, doubted
+    cdef readonly bint seats, chatters, twitches, backwards, doubted
     cdef bint _brief, _stuck
     cdef double _longest_use, _in_use, _contradictions, _blips, _holds, _steps, _steps_on, _signs, _signs_on
 

@@ -20,6 +20,7 @@ BACKWARDS = 0.8
 # A mat that mostly just blips is apt to stick. If so many signs of life elsewhere follow, it has.
 ASSUMED_HOLDS = 1
 CONTRADICTIONS = 2
+BLIPS_A_HOLD = 3  # with more, it senses movement rather than weight, and is often off under a sleeper
 
 
 class Health:
@@ -63,6 +64,7 @@ class Health:
     def _judge(self) -> None:
         self.chatters = self._in_use > self._longest_use
         self._stuck = self._contradictions >= CONTRADICTIONS and self._blips > self._holds + ASSUMED_HOLDS
+        self.twitches = self.seats and self._blips > BLIPS_A_HOLD * (self._holds + ASSUMED_HOLDS)
         time_on = self._steps_on / (self._steps + ASSUMED_STEPS)
         signs_on = self._signs_on / (self._signs + ASSUMED_SIGNS)
         if self.seats:

@@ -81,7 +81,12 @@ class Trace:
             in_burst = health.steady < (SEATED_BURST_STEPS if health.seats else BURST_STEPS)
             self.context = JUST_USED if in_burst and self._short and not health.chatters else AT_REST
         stuck = health.seats and (health.doubted or self.on != health.backwards)
-        self.mute = not (self.changed or self.context) and (self.down or stuck or health.chatters)
+        if self.changed or self.context == HELD:
+            self.mute = False
+        else:
+            self.mute = self.down or (
+                health.twitches if self.context == JUST_USED else stuck or health.chatters
+            )
 
     def commit(self, life_elsewhere: bool) -> None:
         if not self.down:

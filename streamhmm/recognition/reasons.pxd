@@ -7,6 +7,7 @@ cdef double NEVER, LEVELS_FIRST
 
 @cython.final
 cdef class Reasons:
+    cdef Py_ssize_t _idle
     cdef list _changes, _uses
     cdef double[:, :] _change_weights, _use_weights
 

@@ -63,6 +63,10 @@ class Reasons:
         self._changes = [f"{name} {_CHANGES.get(sensor.kind, 'was used')}" for name, sensor in sensors]
         self._uses = [(name, _USES.get(sensor.kind, "in use")) for name, sensor in sensors]
         self._change_weights = np.maximum(change_weights(model, FIRST), change_weights(model, LAST))
+        # Any stir by a person speaks for idle, once it has not been taken for something else.
+        self._idle = model.idle
+        for column, (_, sensor) in enumerate(sensors):
+            self._change_weights[model.idle, column] = not sensor.pets
         stays = model.emissions[channels_of(model.home)[1], MIDDLE::PHASES, HELD, QUIET].T
         self._use_weights = _against_most(stays) - TELLING_USE
 
@@ -77,6 +81,8 @@ class Reasons:
             if trace.held and self._use_weights[activity, column] > 0:
                 name, use = self._uses[column]
                 facts.append((-self._use_weights[activity, column] - LEVELS_FIRST, f"{name} is {use}"))
+            elif activity == self._idle and trace.health.seats and not trace.held and age < RECENT:
+                facts.append((-1 / (1 + age / MINUTE), f"{self._uses[column][0]} is empty"))
             elif weight > 0 and (age < RECENT or trace.changed_at == latest > NEVER):
                 when = "just now" if age < MINUTE else f"{_span(age)} ago"
                 facts.append((-weight / (1 + age / MINUTE), f"{self._changes[column]} {when}"))
@@ -93,7 +99,9 @@ class Reasons:
                 name, use = self._uses[column]
                 facts.append((-weight - LEVELS_FIRST, f"{name} was {use}"))
             elif mark & CHANGED and weight > 0:
-                facts.append((-weight, self._changes[column]))
+                name, use = self._uses[column]
+                left = activity == self._idle and use == "occupied"
+                facts.append((-weight, f"{name} was left" if left else self._changes[column]))
         return _weightiest(facts)
 
 

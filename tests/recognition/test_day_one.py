@@ -4,7 +4,7 @@ import pytest
 
 from streamhmm.evaluation.scores import score
 from streamhmm.home import HOUR, Reading, State
-from streamhmm.recognition import day_one_model, replay
+from streamhmm.recognition import Recogniser, day_one_model, replay
 from streamhmm.simulation import COUPLE, COUPLE_WITH_PHONES, FLAT, THREE_SENSORS, Fault, Flaw, simulate
 
 
@@ -24,6 +24,30 @@ def test_three_sensors_give_only_what_they_can_witness():
 @pytest.mark.parametrize("sensor", ["bed", "fridge", "sofa"])
 def test_a_faulty_sensor_does_little_harm(sensor, flaw):
     assert scores_of(FLAT, Fault(sensor, flaw)).mean_f1 > scores_of(FLAT).mean_f1 - 0.12
+
+
+def test_a_plain_morning_with_three_sensors():
+    world = simulate(THREE_SENSORS, days=1, seed=0)
+    recogniser, episodes = Recogniser(day_one_model(world.home), world.home), []
+
+    def at(seconds, *row):
+        time = world.start + 7 * HOUR + seconds
+        episodes.extend(recogniser.observe([Reading(time, row[0], State(row[1]))] if row else [], time))
+        belief = recogniser.belief()
+        return belief.activity, belief.reasons[0]
+
+    assert at(-8 * HOUR, "bed", "on") == ("sleeping", "bed is occupied")
+    at(5, "bed", "off")
+    assert at(120) == ("idle", "bed is empty")
+    for opened in (905, 1025):
+        assert at(opened, "fridge", "on") == ("cooking", "fridge opened or closed just now")
+        at(opened + 15, "fridge", "off")
+    at(4200, "front_door", "on")
+    at(4210, "front_door", "off")
+    assert at(10 * HOUR, "front_door", "on") == ("idle", "front_door opened or closed just now")
+    at(11 * HOUR)
+    begun = [episode.activity for episode in episodes if episode.end is None]
+    assert begun == ["sleeping", "idle", "cooking", "idle", "away", "idle"]
 
 
 def test_phones_settle_whether_a_couple_is_out():
