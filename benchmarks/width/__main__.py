@@ -24,7 +24,7 @@ def cell(cost: Cost | None) -> str:
     if not cost:
         return ""
     seconds, megabytes = cost
-    time = f"{seconds:.1f} s" if seconds >= 1 else f"{seconds * 1000:.{int(seconds < 0.01)}f} ms"
+    time = f"{seconds:.1f} s" if seconds >= 1 else f"{float(f'{seconds * 1000:.2g}'):g} ms"
     return f"{time}, {megabytes:.0f} MB"
 
 
@@ -38,11 +38,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--sizes", nargs="+", choices=SIZES, default=list(SIZES))
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--skip", nargs="+", default=[], help="leave out commands by words in their rows")
     chosen = parser.parse_args()
     tables = {part: defaultdict(dict) for part in PARTS if part in chosen.parts}
     for size in chosen.sizes:
         with TemporaryDirectory() as folder:
-            subject = Subject(Path(folder), *SIZES[size])
+            subject = Subject(Path(folder), *SIZES[size], chosen.skip)
             for part, rows in tables.items():
                 for name, cost in PARTS[part](subject):
                     rows[name][size] = cost

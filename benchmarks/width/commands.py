@@ -22,7 +22,7 @@ def on_files(subject: Subject) -> Iterator[tuple[str, Cost]]:
     }
     if subject.simulation.days > 1:
         lines["`evaluate`"] = "evaluate events.csv --labels diary.csv --config home.toml --report report.html"
-    return ((name, subject.cost(line)) for name, line in lines.items())
+    return subject.costs(lines)
 
 
 def on_journal(subject: Subject) -> Iterator[tuple[str, Cost]]:
@@ -40,4 +40,4 @@ def on_journal(subject: Subject) -> Iterator[tuple[str, Cost]]:
         "`models`": "models",
         "`alerts`": "alerts",
     }
-    return ((name, subject.cost(line)) for name, line in lines.items())
+    return subject.costs(lines)

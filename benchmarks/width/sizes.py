@@ -1,5 +1,6 @@
 """The homes that are measured."""
 
+from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -17,7 +18,8 @@ Cost = tuple[float, float]  # seconds of CPU, and peak megabytes
 class Subject:
     """A folder for a home whose history ended last midnight."""
 
-    def __init__(self, folder: Path, household: Household, days: int) -> None:
+    def __init__(self, folder: Path, household: Household, days: int, skipped: list[str]) -> None:
+        self.skipped = skipped
         self.folder = folder
         self.today = datetime.now(UTC).date()
         self.simulation = simulate(household, days, seed=5, start=self.today - timedelta(days))
@@ -40,3 +42,8 @@ class Subject:
 
     def cost(self, line: str) -> Cost:
         return command_cost(*line.split(), folder=self.folder)
+
+    def costs(self, lines: dict[str, str]) -> Iterator[tuple[str, Cost]]:
+        for name, line in lines.items():
+            if not any(word in name for word in self.skipped):
+                yield name, self.cost(line)
