@@ -1,4 +1,4 @@
-"""Times reading, importing and exporting a simulated home's history.
+"""Times reading a simulated home's history in each format, and importing it out of order.
 
 python -m benchmarks.history [--days 400]
 """
@@ -73,11 +73,6 @@ def command_cost(*arguments: str | Path, folder: Path | None = None) -> tuple[fl
     return seconds, megabytes
 
 
-def time_command(title: str, *arguments: str | Path) -> None:
-    seconds, megabytes = command_cost(*arguments)
-    print(f"{title:24}{seconds:6.2f} s  {megabytes:4.0f} MB", flush=True)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--days", type=int, default=400)
@@ -92,12 +87,11 @@ def main() -> None:
         del readings
         for title, path in files.items():
             time_reading(title, path)
-        for state in ("Home Assistant", "shuffled", "offsets"):
-            config = folder / f"{state}.toml"
-            config.write_text(f'timezone = "{ZONE}"\nstate_dir = "{state}.state"\nclock = "events"')
-            time_command(f"import, {state}", "import", files[state], "--config", config)
-        time_command("import again", "import", files["offsets"], "--config", config)
-        time_command("export events", "export", "events", "--config", config)
+        for title in ("Home Assistant", "shuffled"):
+            config = folder / f"{title}.toml"
+            config.write_text(f'timezone = "{ZONE}"\nstate_dir = "{title}.state"\nclock = "events"')
+            seconds, megabytes = command_cost("import", files[title], "--config", config)
+            print(f"{'import, ' + title:24}{seconds:6.2f} s  {megabytes:4.0f} MB", flush=True)
 
 
 if __name__ == "__main__":
