@@ -5,11 +5,11 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from benchmarks.history import command_cost
-from benchmarks.retraining_cost import LABEL_EVERY
 from streamhmm.history import write_events, write_labels
 from streamhmm.simulation import BUSY, MANSION, Household, simulate
 from tests.support.homes import settings
 
+LABEL_EVERY = 50  # of the true episodes: about one a day
 SIZES = {"day": (BUSY, 1), "year": (BUSY, 365), "decade": (BUSY, 3650), "mansion": (MANSION, 365)}
 
 Cost = tuple[float, float]  # seconds of CPU, and peak megabytes
