@@ -22,7 +22,7 @@ from tests.support.waiting import eventually, free_port
 
 SIMULATED = simulate(BUSY, days=6, seed=7)
 MESSAGES = [mqtt_message(reading, SIMULATED.home.zone) for reading in SIMULATED.readings]
-TIMED_ONE_BY_ONE = 1500
+TIMED_ONE_BY_ONE = 1000
 
 
 class Probe:
@@ -72,19 +72,24 @@ def running(contender, commit_seconds):
             broker.stop()
 
 
-def measure(contender, commit_seconds):
-    with running(contender, commit_seconds) as probe:
-        latencies = []
+def measure(commit_seconds):
+    """The contenders take turns, event by event, so that a noisy machine treats both alike."""
+    with running("bare", commit_seconds) as bare, running("streamhmm", commit_seconds) as ours:
+        latencies = {bare: [], ours: []}
         for message in MESSAGES[:TIMED_ONE_BY_ONE]:
-            latencies.append(probe.seconds_for([message]))
-            time.sleep(0.002)  # sensors pause, so each event finds the contender waiting
-        burst = MESSAGES[TIMED_ONE_BY_ONE:][: 2000 if commit_seconds and contender == "bare" else None]
-        return *np.percentile(latencies, [50, 99]) * 1000, len(burst) / probe.seconds_for(burst)
+            for probe, seconds in latencies.items():
+                seconds.append(probe.seconds_for([message]))
+                time.sleep(0.010)  # sensors pause, so each event finds the contender waiting
+        burst = MESSAGES[TIMED_ONE_BY_ONE:][: 2000 if commit_seconds else None]
+        return [
+            np.array([*np.percentile(seconds, [50, 99]) * 1000, len(burst) / probe.seconds_for(burst)])
+            for probe, seconds in latencies.items()
+        ]
 
 
 if __name__ == "__main__":
     print(f"{'':26}{'p50 ms':>9}{'p99 ms':>9}{'events/s':>9}")
     for disk, commit_seconds in (("5 ms commits", 0.005), ("this disk", 0)):
-        bare, ours = (np.array(measure(contender, commit_seconds)) for contender in ("bare", "streamhmm"))
+        bare, ours = measure(commit_seconds)
         for name, figures in (("bare", bare), ("streamhmm", ours), ("ratio", ours / bare)):
             print(f"{disk:14}{name:12}", *(f"{figure:8.2f}" for figure in figures))

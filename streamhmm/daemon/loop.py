@@ -111,6 +111,9 @@ class Daemon:
         if arrivals or chores_are_due or comes_online or self._publishing.is_backed_up:
             with self.database.transaction():
                 self._take_in(arrivals)
+                if len(arrivals) == 1:
+                    # A state is a belief, not a record, so a light need not wait for the SD card.
+                    self._publishing.send_states()
                 if chores_are_due:
                     self._do_chores()
                 if not self._is_online and self._is_ready():

@@ -19,13 +19,14 @@ _to_json = json.JSONEncoder(separators=(",", ":")).encode
 
 
 class Publishing:
-    """Gathers a turn's messages, and sends them once the turn has been committed."""
+    """Gathers a turn's messages, to be sent once the turn has been committed."""
 
     def __init__(self, config: Config, database: Database, broker: MqttSource | None) -> None:
         self._config = config
         self._zone = config.home.zone
         self._broker = broker
         self._outbox = Outbox(database)
+        self._states: list[str] = []
         self._fleeting: list[tuple[str, str, bool]] = []
         self._in_flight: deque[tuple[int, MQTTMessageInfo]] = deque()
         self._sent_through = 0
@@ -47,7 +48,7 @@ class Publishing:
             "posterior": {activity: round(chance, 8) for activity, chance in belief.posterior.items()},
             "reasons": belief.reasons,
         }
-        self.add(self._config.topic("state"), _to_json(state))
+        self._states.append(_to_json(state))
 
     def add_episode(self, episode: Episode) -> None:
         start = format_time(episode.start, self._zone)
@@ -77,7 +78,14 @@ class Publishing:
         self._in_flight.clear()
         self._sent_through, self._has_letters = 0, True
 
+    def send_states(self) -> None:
+        states, self._states = self._states, []
+        if self._broker:
+            for state in states:
+                self._broker.publish(self._config.topic("state"), state, retain=True)
+
     def send(self) -> None:
+        self.send_states()
         fleeting, self._fleeting = self._fleeting, []
         if self._broker is None:
             return
