@@ -117,17 +117,19 @@ def report(case: Case, every: int) -> None:
     times, end = nights(case)[::every], case.readings[-1].time
     day_one = day_one_model(case.config.home)
     lived: Counter[tuple[str, str]] = Counter()
+    unchanged: Counter[tuple[str, str]] = Counter()  # in the same stretches: each replay starts cold
     gains, adopted = [], 0
     for (outcome, model), night, following in zip(
         retrained(case, times), times, [*times[1:], end], strict=True
     ):
         adopted += outcome is Outcome.ADOPTED
         lived += confusion(case, model, night, following)
+        unchanged += confusion(case, day_one, night, following)
         if adopted and end - night >= LEAST_FOLLOWING_DAYS * DAY:
             ahead = night + MOST_FOLLOWING_DAYS * DAY
             new, old = (Scores(confusion(case, each, night, ahead)).mean_f1 for each in (model, day_one))
             gains.append(new - old)
-    before, after = Scores(confusion(case, day_one, times[0], end)).mean_f1, Scores(lived).mean_f1
+    before, after = Scores(unchanged).mean_f1, Scores(lived).mean_f1
     gains = gains or [0]
     print(
         f"{case.name:14} {adopted:3}/{len(times):<4} {before:8.3f} {after:9.3f}"
