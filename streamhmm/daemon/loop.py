@@ -1,6 +1,5 @@
 """The one loop: gather what has arrived, commit all that follows from it, then acknowledge and publish."""
 
-import logging
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
@@ -18,8 +17,6 @@ from streamhmm.storage.database import Database
 from streamhmm.storage.status import StoredStatus
 from streamhmm.transports.mqtt import MqttSource
 from streamhmm.transports.source import Arrival, Dropped, LinkChange, Message, Source
-
-log = logging.getLogger(__name__)
 
 CHORE_SECONDS = 1.0
 # A restart replays the journal from the last checkpoint; more frequent ones would only wear the card.

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from streamhmm.config import Config
 from streamhmm.daemon.follower import Turn
 from streamhmm.errors import UserError
-from streamhmm.home import Belief, BuiltIn, Episode, Reading
+from streamhmm.home import Belief, Episode, Reading
 from streamhmm.recognition import Model, Recogniser, day_one_model
 from streamhmm.storage.database import Database
 from streamhmm.storage.documents import Documents
@@ -30,14 +30,7 @@ class Recognising:
         self._episodes = Episodes(database)
         latest = self._episodes.latest()
         self._open = latest if latest and latest.end is None else None
-        self.model_id, self.model = self._load_model()
-        self._recogniser = Recogniser(self.model, config.home)
-
-    @property
-    def meanings(self) -> dict[str, BuiltIn]:
-        """The configuration's word counts at once, without waiting for a retraining."""
-        told = self._config.home.meanings
-        return {**self.model.meanings, **{name: told[name] for name in self.model.activities if name in told}}
+        self._use_current_model(checkpoint=None)
 
     def recover(self, now: float | None) -> Turn | None:
         """Return to where the last run ended, and give the stretch since its checkpoint as one turn."""
@@ -67,14 +60,21 @@ class Recognising:
     def take_up_new_model(self) -> bool:
         if Models(self._database).current_id() == self.model_id:
             return False
-        self.model_id, self.model = self._load_model()
-        self._recogniser = Recogniser(self.model, self._config.home, self._recogniser.checkpoint())
+        self._use_current_model(self._recogniser.checkpoint())
         log.info("Now using %s.", f"model {self.model_id}" if self.model_id else "the first model")
         return True
 
     def write_checkpoint(self) -> None:
         self._documents.put(DOCUMENT, self._recogniser.checkpoint())
         self._documents.put(POSITION, b"%d" % self._journal.last_id())
+
+    def _use_current_model(self, checkpoint: bytes | None) -> None:
+        home = self._config.home
+        self.model_id, self.model = self._load_model()
+        # The configuration's word counts at once, without waiting for a retraining.
+        told = {name: means for name, means in home.meanings.items() if name in self.model.activities}
+        self.meanings = {**self.model.meanings, **told}
+        self._recogniser = Recogniser(self.model, home, checkpoint)
 
     def _load_model(self) -> tuple[int | None, Model]:
         try:
