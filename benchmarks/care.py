@@ -10,7 +10,6 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator
-from copy import deepcopy
 from math import inf
 from pathlib import Path
 from statistics import fmean, median
@@ -95,7 +94,7 @@ def trials(case: Case) -> Iterator[Trial]:
             for alert in carer.observe(case.readings[done:stop], [], {}, time):
                 inactive = alert.cleared is None if alert.kind is AlertKind.INACTIVITY else inactive
             done = stop
-            future = Carer(home, settings, lambda now: None, deepcopy(carer.memory))
+            future = Carer(home, settings, lambda now: None, Memory.from_bytes(carer.memory.to_bytes()))
             # A false alert that is already standing earns no credit.
             delay = inf if inactive else first_inactivity(future.observe([], [], {}, time + HORIZON), time)
             after_door = home.sensors[case.readings[stop - 1].sensor].kind is Kind.ENTRANCE

@@ -1,3 +1,4 @@
+# cython: infer_types=True
 """Watches over one home: the daemon, `replay --alerts` and the benchmarks all drive this object."""
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -104,13 +105,11 @@ class Carer:
         self._look_now([self._slow_change])
 
     def _advance(self, time: float, changes: list[Alert]) -> float:
-        memory = self.memory
-        if memory.clock is None:
-            memory.clock = self.facts.marks.watched_since = time
+        if self.memory.clock is None:
+            self.memory.clock = self.facts.marks.watched_since = time
             self._look_now(self._checks)
-        elif time > memory.clock:
-            memory.clock = time
-        while self._due <= memory.clock:
+        self.memory.clock = clock = max(time, self.memory.clock)
+        while self._due <= clock:
             now, life = self._due, self.facts.marks.life
             for check in self._checks:
                 if check.due <= now:
@@ -118,7 +117,7 @@ class Carer:
             if self.facts.marks.life < life:  # what passed for life was a stuck sensor
                 self._inactivity.due = now
             self._due = min([check.due for check in self._checks])
-        return memory.clock
+        return clock
 
     def _look_now(self, checks: Iterable[Check]) -> None:
         if (clock := self.memory.clock) is not None:

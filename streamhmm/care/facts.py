@@ -1,12 +1,13 @@
+# cython: infer_types=True
 """Turns readings into the plain facts that checks ask about. This is the only work done for every event."""
 
-from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from streamhmm.care.clock import Clock
-from streamhmm.care.experience import Experience, Lessons
+from streamhmm.care.experience import Experience
+from streamhmm.care.memory import Knowledge
 from streamhmm.care.sensors import BREATHER, LEAST_HOLD, LEAST_REST, Record, Witness
-from streamhmm.care.trail import LONGEST_HABIT, Marks, Trail
+from streamhmm.care.trail import LONGEST_HABIT, Trail
 from streamhmm.home import DAY, MINUTE, Home, State
 
 BLINK = 15 * MINUTE  # an outage this short, such as a crash and a reboot, must not wipe out hours of quiet
@@ -19,13 +20,6 @@ class News(Enum):
     NONE = auto()
     EVENT = auto()
     AVAILABILITY = auto()
-
-
-@dataclass
-class Knowledge:
-    records: dict[str, Record] = field(default_factory=dict)
-    marks: Marks = field(default_factory=Marks)
-    lessons: Lessons = field(default_factory=Lessons)
 
 
 class Facts:

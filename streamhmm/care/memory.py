@@ -1,14 +1,31 @@
 """All that the carer must remember across a restart, as versioned data."""
 
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import cache
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import TypeAdapter
+from pydantic import PlainSerializer, PlainValidator, TypeAdapter
 
 from streamhmm.care.diary import BASELINE_DAYS, Diary
-from streamhmm.care.facts import Knowledge
+from streamhmm.care.experience import Lessons
+from streamhmm.care.sensors import Record
+from streamhmm.care.trail import Marks
+
+
+def _by_fields(kind: type) -> PlainValidator:
+    """pydantic cannot fill in a compiled dataclass, whose constructor checks the types instead."""
+    return PlainValidator(lambda fields: kind(**fields))
+
+
+_AS_FIELDS = PlainSerializer(lambda value: asdict(value))
+
+
+@dataclass
+class Knowledge:
+    records: dict[str, Annotated[Record, _by_fields(Record), _AS_FIELDS]] = field(default_factory=dict)
+    marks: Annotated[Marks, _by_fields(Marks), _AS_FIELDS] = field(default_factory=Marks)
+    lessons: Lessons = field(default_factory=Lessons)
 
 
 @dataclass
@@ -34,7 +51,7 @@ class Memory:
         """Raises ValueError if it is damaged or newer."""
         try:
             return _schema().validate_json(zlib.decompress(data))
-        except zlib.error as error:
+        except (zlib.error, TypeError, OverflowError) as error:
             raise ValueError(error) from None
 
 

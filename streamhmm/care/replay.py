@@ -11,7 +11,10 @@ from streamhmm.config import Config
 from streamhmm.config.alerts import AlertsConfig
 from streamhmm.home import Episode, Reading
 from streamhmm.home.alerts import Alert
-from streamhmm.recognition import Model, Recogniser
+from streamhmm.recognition import Model
+from streamhmm.recognition.adapting import adapt
+from streamhmm.recognition.decoding import Decoder
+from streamhmm.recognition.stepper import Stepper
 from streamhmm.routines import DayWatch, Today
 
 CHUNK_READINGS = 2048
@@ -22,8 +25,10 @@ def replay_alerts(model: Model, config: Config | None, readings: Iterable[Readin
     """Each as it was raised. Without a configuration, the model's home and the default limits apply."""
     home = config.home if config else model.home
     meanings = all_meanings(home, model.meanings)
-    recogniser, days = Recogniser(model, home), DayWatch(home.zone, meanings)
-    ahead: deque[Episode] = deque(maxlen=MAX_WAITING_EPISODES)  # the recogniser runs a chunk ahead
+    # No check asks what is believed at the moment, so half of a recogniser will do.
+    stepper, decoder = Stepper(list(home.sensors)), Decoder(adapt(model, home))
+    days = DayWatch(home.zone, meanings)
+    ahead: deque[Episode] = deque(maxlen=MAX_WAITING_EPISODES)  # the decoder runs a chunk ahead
 
     def judge(now: float) -> Today | None:
         past = []
@@ -34,6 +39,6 @@ def replay_alerts(model: Model, config: Config | None, readings: Iterable[Readin
     carer = Carer(home, config.alerts if config else AlertsConfig(), judge, Memory())
     rest = iter(readings)
     while chunk := list(islice(rest, CHUNK_READINGS)):
-        episodes = recogniser.observe(chunk)
+        episodes = decoder.take(stepper.advance(chunk))
         ahead.extend(episodes)
         yield from (alert for alert in carer.observe(chunk, episodes, meanings) if alert.cleared is None)

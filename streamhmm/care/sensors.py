@@ -1,9 +1,9 @@
+# cython: infer_types=True
 """What each sensor has been doing, and what its events prove."""
 
 from dataclasses import dataclass
 
 from streamhmm.home import HOUR, MINUTE, Kind, Room, Sensor
-from streamhmm.home.alerts import AlertKind
 
 LEAST_OPENING = 5 * MINUTE  # shorter spells than these three are not worth remembering
 LEAST_HOLD = 2 * HOUR
@@ -15,7 +15,7 @@ CLOSABLE = {Kind.ENTRANCE, Kind.FRIDGE}
 _WASHING = {Kind.TOILET, Kind.SHOWER, Kind.SINK}
 
 
-@dataclass(slots=True)
+@dataclass
 class Record:
     """The part of a sensor's story that outlives a restart. Times are 0 for "never"."""
 
@@ -28,7 +28,7 @@ class Record:
     busy_since: float = 0  # since when it has been changing without a breather
     openness: float = 0  # time spent on less time spent off, of late
     weight: float = 0  # how often it has lately been the one to break a quiet
-    fault: AlertKind | None = None  # silent or stuck, until its next event after a breather
+    fault: str | None = None  # the kind of alert, silent or stuck, until its next event after a breather
     battery_low: bool = False
 
 

@@ -1,3 +1,4 @@
+# cython: infer_types=True
 """Where the signs of life lead: up, seated, in bed or out, and since when. Times are 0 for "never"."""
 
 from dataclasses import dataclass
@@ -24,7 +25,7 @@ class Place(StrEnum):
     OUT = "out"
 
 
-@dataclass(slots=True)
+@dataclass
 class Marks:
     life: float = 0  # the last sign of it
     seen_by: str = ""

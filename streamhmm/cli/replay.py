@@ -1,5 +1,6 @@
 """`streamhmm replay`"""
 
+import gc
 import sys
 from pathlib import Path
 
@@ -25,6 +26,7 @@ def command(
     """Print the activities in a file of events."""
     if live and alerts:
         raise click.UsageError("choose one of --live and --alerts")
+    gc.set_threshold(50_000)  # or it would search every chunk of readings for cycles, which they never form
     model = load_model(model_path)
     home = config.home if config else model.home
     readings = read_events(events, home, options)

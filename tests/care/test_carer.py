@@ -59,7 +59,16 @@ def test_memory_stops_growing():
     assert len(zlib.decompress(story.tell(days(60, 200)).carer.memory.to_bytes())) < 1.05 * size
 
 
-@pytest.mark.parametrize("data", [b"junk", zlib.compress(b'{"version": 2}'), zlib.compress(b"[")])
+DAMAGED = [
+    b"[",
+    b'{"version": 2}',
+    b'{"knowledge": {"marks": {"life": "never"}}}',
+    b'{"knowledge": {"marks": {"meals": 1000000000000000000000}}}',
+    b'{"knowledge": {"records": {"bed": []}}}',
+]
+
+
+@pytest.mark.parametrize("data", [b"junk", *map(zlib.compress, DAMAGED)])
 def test_damaged_or_newer_memory_is_refused(data):
     with pytest.raises(ValueError, match=r"."):
         Memory.from_bytes(data)

@@ -32,12 +32,12 @@ class SensorSilent(Check):
         for witness in self.facts.witnesses.values():
             record = witness.record
             rest = home_time - record.used
-            if record.fault is self.kind and witness.name in self.raised:
+            if record.fault == self.kind and witness.name in self.raised:
                 yield witness.name, AS_BEFORE
             elif rest >= (setting or SILENT) and not record.down_since and witness.kind is not Kind.PRESENCE:
                 if not record.fault and (setting or rest >= self._limit(witness, now)):
                     record.fault = self.kind
-                if record.fault is self.kind:
+                if record.fault == self.kind:
                     silent = f"{witness.name} has been silent for {say_length(rest)} at home."
                     yield witness.name, f"{silent} Check its battery, and that it is still in place."
 
