@@ -22,7 +22,7 @@ class BrokerLogin:
         self._host = config.host
         self._port = config.port or (8883 if config.tls else 1883)
         self._username = config.username
-        self._password = _password(config)
+        self._password = read_password(config)
         self._tls = _verifying_context(config.ca_file) if config.tls else None
 
     def __str__(self) -> str:
@@ -53,19 +53,25 @@ def _send_at_once(opened: object) -> None:
     opened.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
 
 
-def _password(config: MqttConfig) -> str | None:
+def read_password(config: MqttConfig) -> str | None:
     if config.password:
         return config.password.get_secret_value()
-    path = config.password_file
-    folder = os.environ.get("CREDENTIALS_DIRECTORY") or config.folder
-    if path is None and config.username and folder and Path(folder, CREDENTIAL).exists():
-        path = Path(folder, CREDENTIAL)
+    path = _password_path(config)
     try:
         return path.read_text(encoding="utf-8").rstrip("\r\n") or None if path else None
     except OSError as error:
         raise UserError(f"cannot read the broker's password from {path}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise UserError(f"{path}: the broker's password is not UTF-8 text") from None
+
+
+def _password_path(config: MqttConfig) -> Path | None:
+    """The service may not read the file beside its configuration, even if named: systemd hands it a copy."""
+    folder = os.environ.get("CREDENTIALS_DIRECTORY") or config.folder
+    is_usual = config.password_file in (None, config.folder and config.folder / CREDENTIAL)
+    if is_usual and config.username and folder and Path(folder, CREDENTIAL).exists():
+        return Path(folder, CREDENTIAL)
+    return config.password_file
 
 
 def _verifying_context(ca_file: Path | None) -> ssl.SSLContext:

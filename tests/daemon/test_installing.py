@@ -13,6 +13,7 @@ from streamhmm.home import Label
 from streamhmm.storage.database import open_database
 from streamhmm.storage.labels import Labels
 from streamhmm.storage.lock import daemon_lock
+from streamhmm.transports.broker_login import read_password
 
 
 @pytest.fixture
@@ -36,6 +37,15 @@ def test_the_service_gets_the_configuration_its_files_and_the_history(install, d
     assert config.state_dir.resolve() == root / "var/lib/streamhmm"
     with open_database(config.state_dir, create=False) as copy:
         assert Labels(copy).between() == [Label(1, 2, "cooking")]
+
+
+def test_a_password_file_that_is_for_root_alone_is_read_as_the_credential(install, tmp_path, monkeypatch):
+    (tmp_path / "mqtt_password").write_text("secret")
+    settings = install('[mqtt]\nusername = "pi"\npassword_file = "mqtt_password"') / "etc/streamhmm"
+    # As the service finds it: systemd has made a copy, and the original is out of reach.
+    (settings / "mqtt_password").rename(tmp_path / "secrets/mqtt_password")
+    monkeypatch.setenv("CREDENTIALS_DIRECTORY", str(tmp_path / "secrets"))
+    assert read_password(load_config(settings / "home.toml").mqtt) == "secret"
 
 
 def test_only_the_users_own_adapters_are_copied(install, tmp_path):
