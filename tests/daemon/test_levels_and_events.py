@@ -111,6 +111,17 @@ def test_a_sensor_that_misses_its_heartbeat_is_unavailable(rig_with):
     assert rig.rows("fridge") == [(150, "unavailable"), (250, "off")]
 
 
+def test_a_heartbeat_that_restates_the_level_keeps_a_sensor_alive(rig_with, three_sensors):
+    rig = rig_with()
+    honeywell = 'adapter = "rtl_433"\ndevice = "Honeywell-Security/7"\nexpire_after = 100'
+    rig.start(three_sensors().replace('topic = "fridge"', honeywell))
+    for _ in range(3):
+        rig.wait(70)
+        rig.say("rtl_433/pi/events", '{"model":"Honeywell-Security","id":7,"reed_open":0,"heartbeat":1}')
+    assert [row for row in rig.rows("fridge") if row[0]] == []
+    assert rig.daemon.status().sensors["fridge"].heard == START + 210
+
+
 def test_a_restart_does_not_revive_an_expired_sensor(rig_with):
     rig = rig_with(fridge="expire_after = 100")
     rig.wait(120)

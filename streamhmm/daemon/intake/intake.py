@@ -106,11 +106,12 @@ class Intake:
             else:
                 if self.now != before:
                     self._catch_up(before or self.now)
-                is_level = age is Age.OLD or message.retained or report.snapshot
+                is_live = age is Age.FRESH and not message.retained
                 track.memory.newest_stamp = stamp or track.memory.newest_stamp
-                self._apply(track, report, self.now, is_level, message.receipt)
-                # `recall` takes each row for a live message, dated as the row is.
-                self.needs_storing |= self._on_event_clock and (is_level or stamp != self.now)
+                self._apply(track, report, self.now, is_live, message.receipt)
+                # `recall` takes each row for a live change, dated as the row is.
+                is_as_recalled = is_live and not report.snapshot and stamp == self.now
+                self.needs_storing |= self._on_event_clock and not is_as_recalled
 
     def drop(self, cause: str, example: str) -> None:
         self.state.drops[cause] += 1
@@ -146,9 +147,9 @@ class Intake:
             self._link((track for track in lost if track.source_is_up), is_up=False, time=before)
         self._fire_timers()
 
-    def _apply(self, track: Track, report: Report, now: float, is_level: bool, receipt: int | None) -> None:
+    def _apply(self, track: Track, report: Report, now: float, is_live: bool, receipt: int | None) -> None:
         written, was_plain, self._receipt = len(self._entries), track.is_plain, receipt
-        track.take(report, now, is_level)
+        track.take(report, now, is_live)
         self._next_timer = min(self._next_timer, track.next_timer)
         if track.is_babbling:
             self.drop("babbling", f"{report.sensor} changes too often to be believed")

@@ -65,15 +65,16 @@ class Track:
         timers = (self.memory.settles_at, self.memory.off_at, self.memory.expires_at, self._calm_at)
         return min((timer for timer in timers if timer is not None), default=inf)
 
-    def take(self, report: Report, now: float, is_level: bool) -> None:
-        memory = self.memory
+    def take(self, report: Report, now: float, is_live: bool) -> None:
+        """A live snapshot is no event, but it does show that the sensor is there."""
+        memory, is_level = self.memory, report.snapshot or not is_live
         if report.battery_percent is not None:
             memory.battery_percent = report.battery_percent
         if report.battery_low is not None:
             memory.battery_low = report.battery_low
         if report.available is not None:
             memory.reachable = report.available
-        if not is_level and report.available is not False:
+        if is_live and report.available is not False:
             memory.heard, memory.expired = now, False
             self._expect_message(now)
         if report.on is not None:
