@@ -68,7 +68,8 @@ class Scheduling:
 
     def _start(self) -> None:
         log.info("Retraining.")
-        command = [sys.executable, "-m", "streamhmm", "retrain", "--config", str(self._config_path)]
+        # Without -P, a clone in the current folder would be imported in place of the installed package.
+        command = [sys.executable, "-P", "-m", "streamhmm", "retrain", "--config", str(self._config_path)]
         try:
             # Its verdict belongs in the log, which is standard error.
             self._child = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=sys.__stderr__)

@@ -38,6 +38,18 @@ def test_retraining_starts_at_the_set_hour(tmp_path, database, every_days, expec
     assert starts == expected
 
 
+def test_retraining_is_not_misled_by_a_clone_in_the_current_folder(tmp_path, database, monkeypatch, caplog):
+    (tmp_path / "streamhmm").mkdir()
+    (tmp_path / "streamhmm/__init__.py").write_text("raise ImportError('this clone was never built')")
+    (path := tmp_path / "home.toml").write_text('timezone = "UTC"\nsensors.bed.kind = "bed"')
+    monkeypatch.chdir(tmp_path)
+    scheduling = Scheduling(load_config(path), path, database, FakeMachine())
+    Documents(database).put(RETRAIN_REQUEST)
+    eventually(lambda: scheduling.check() or not scheduling.is_running)
+    assert "failed" not in caplog.text
+    assert Models(database).history()
+
+
 def test_a_new_model_is_taken_up_without_a_lost_event_or_a_broken_episode(pty, daemon_for, database):
     zone, half = SIMULATED.home.zone, len(SIMULATED.readings) * 3 // 4
     daemon = daemon_for(settings(SIMULATED.home, pty=pty)).start().wait_for_log("reading")
