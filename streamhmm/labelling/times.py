@@ -26,6 +26,8 @@ def read_stretch(start: str, end: str, now: float, zone: ZoneInfo) -> tuple[floa
     last = min((each for each in ends if each > first), default=None)
     if last is None or (_is_bare_clock(end) and last - first > _LONGEST_NIGHT):
         raise UserError(f"the end, {end!r}, is not after the start, {start!r}")
+    if _is_bare_clock(start) and _plain(end) == "now" and last - first > _LONGEST_NIGHT:
+        raise UserError(f"{start!r} was last nearly a day ago; if that is meant, name the day too")
     return first, last
 
 

@@ -46,6 +46,7 @@ def test_times_are_read_as_people_mean_them(start, end, meant):
         ("11:30", "12:30", "ends in the future"),
         ("today 13:00", "now", "is in the future"),
         ("09:40", "09:00", "not after the start"),
+        ("12:05", "now", "nearly a day ago"),
         ("now", "now", "not after the start"),
         ("2025-03-30T11:00", "now", "at most 31 days"),
         ("0001-01-02T11:00", "12:00", "1970"),
