@@ -81,6 +81,9 @@ def learn_forecaster(
     """None until there are MIN_DAYS of episodes."""
     timeline = Timeline(episodes, {name: code for code, name in enumerate(activities)}, now)
     slot_starts = np.arange((episodes[0].start if episodes else now) // HOUR * HOUR, now, _SLOT_SECONDS)
+    # An outage can last years, as between imported history and the first run.
+    first, last = timeline.runs_at(slot_starts), timeline.runs_at(slot_starts + _SLOT_SECONDS)
+    slot_starts = slot_starts[(first != last) | (timeline.codes[first] != MISSING)]
     times = (slot_starts[:, None] + np.arange(MINUTE / 2, _SLOT_SECONDS, MINUTE)).ravel()
     runs = timeline.runs_at(times)
     known = timeline.codes[runs] != MISSING

@@ -1,3 +1,4 @@
+import tracemalloc
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -101,3 +102,13 @@ def test_damaged_or_newer_documents_are_refused(learned, monkeypatch):
     monkeypatch.setattr("streamhmm.routines.document.FORMAT_VERSION", 0)
     with pytest.raises(ValueError, match="format 1"):
         Learned.from_bytes(content)
+
+
+def test_years_between_imported_history_and_the_first_run_cost_no_memory():
+    days = [Episode(n * HOUR, (n + 1) * HOUR, ("away", "idle")[n % 2]) for n in range(72)]
+    tracemalloc.start()
+    learned = learn([Episode(-3650 * DAY, 0, UNKNOWN), *days], 3 * DAY)
+    _, peak_bytes = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert learned.forecaster
+    assert peak_bytes < 10e6
