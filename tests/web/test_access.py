@@ -21,7 +21,8 @@ def test_this_machine_s_names_work_on_any_port_for_tunnels(site, host):
 @pytest.mark.parametrize("host", ["elsewhere.test", "localhost.elsewhere.test", "192.0.2.1", "[", ""])
 @pytest.mark.parametrize("path", ["/", "/api/now"])
 def test_another_name_for_this_address_is_refused(site, host, path):
-    assert site.fetch(path, Host=host).status == 403
+    # Some versions of Waitress turn a malformed name away themselves.
+    assert site.fetch(path, Host=host).status in ((400, 403) if host == "[" else (403,))
 
 
 @pytest.mark.parametrize(
