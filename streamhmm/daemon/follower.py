@@ -28,7 +28,7 @@ class Host(Protocol):
 
     @property
     def meanings(self) -> Mapping[str, BuiltIn]:
-        """What those activities mean, where that is known."""
+        """What activities mean, where that is known: those, the configured ones and the built-in ones."""
 
     def status(self) -> Status:
         """Built on each call, so not for every turn. The one method that any thread may call."""

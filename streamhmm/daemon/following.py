@@ -11,6 +11,9 @@ from streamhmm.transports.source import Message
 
 log = logging.getLogger(__name__)
 
+RECEIPTS = "command receipts"
+KEPT_RECEIPTS = 64  # Mosquitto leaves at most 20 messages unacknowledged
+
 
 class FollowerFactory(Protocol):
     @property
@@ -49,8 +52,9 @@ class Following:
             follower.connected()
 
     def hear(self, message: Message) -> None:
-        for follower in self._followers:
-            if message.topic and message.topic in follower.topics:
+        hearers = [follower for follower in self._followers if message.topic in follower.topics]
+        if message.topic and hearers and self._is_first_copy(message):
+            for follower in hearers:
                 follower.hear(message.topic, message.payload, retained=message.retained)
 
     def refresh(self) -> None:
@@ -65,3 +69,13 @@ class Following:
     def close(self) -> None:
         for follower in self._followers:
             follower.close()
+
+    def _is_first_copy(self, message: Message) -> bool:
+        """A broker that missed our acknowledgement sends it again, and a second undo would cost a label."""
+        if message.receipt is None:
+            return True
+        receipt, earlier = b"%d" % message.receipt, (self._documents.get(RECEIPTS) or b"").split()
+        if message.resent and receipt in earlier:
+            return False
+        self._documents.put(RECEIPTS, b" ".join([*earlier, receipt][-KEPT_RECEIPTS:]))
+        return True

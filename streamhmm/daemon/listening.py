@@ -80,19 +80,20 @@ class Listening:
             self.intake.take(message, reports)
 
     def collect(self) -> list[Reading]:
-        """The readings since the last call. `write` journals them."""
+        """The readings since the last call. `write_journal` stores them."""
         entries = self.intake.collect()
         self._unwritten += entries
         return [entry.reading for entry in entries]
 
-    def write(self, *, checkpoint: bool = False) -> None:
+    def write_journal(self) -> None:
         if self._unwritten:
             self._journal.append(self._unwritten)
             self._unwritten = []
-        if checkpoint or self.intake.needs_storing:
-            content = _FORMAT.dump_json(_Checkpoint(self._journal.last_id(), self.intake.state))
-            self._documents.put(DOCUMENT, content)
-            self.intake.needs_storing = False
+
+    def write_checkpoint(self) -> None:
+        content = _FORMAT.dump_json(_Checkpoint(self._journal.last_id(), self.intake.state))
+        self._documents.put(DOCUMENT, content)
+        self.intake.needs_storing = False
 
     def _load_checkpoint(self, config: Config, machine: Machine) -> _Checkpoint:
         if content := self._documents.get(DOCUMENT):

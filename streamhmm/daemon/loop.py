@@ -52,7 +52,7 @@ class Daemon:
         self._chores_at = self._checkpoint_at = self._machine.monotonic()
         self._readings_since_checkpoint = 0
         self._listening = Listening(config, database, decoder, machine)
-        self._recognising = Recognising(config, database)
+        self._recognising = Recognising(config, database, resume=self._listening.intake.now is not None)
         self._publishing = Publishing(config, database, self._broker)
         self._following = Following(self)
 
@@ -69,7 +69,7 @@ class Daemon:
 
     @property
     def activities(self) -> tuple[str, ...]:
-        return self._recognising.model.activities
+        return self._recognising.activities
 
     @property
     def meanings(self) -> Mapping[str, BuiltIn]:
@@ -202,7 +202,7 @@ class Daemon:
     def _finish_turn(self) -> None:
         readings, episodes = self._readings, self._episodes
         self._readings, self._episodes = [], []
-        self._listening.write()
+        self._listening.write_journal()
         if belief := self._recognising.belief:
             self._following.follow(Turn(readings, episodes, belief))
         self._publishing.strike_off_delivered()
@@ -214,9 +214,11 @@ class Daemon:
             or self._readings_since_checkpoint >= CHECKPOINT_READINGS
         ):
             self._checkpoint()
+        elif self._listening.intake.needs_storing:
+            self._listening.write_checkpoint()
 
     def _checkpoint(self) -> None:
-        self._listening.write(checkpoint=True)
+        self._listening.write_checkpoint()
         self._recognising.write_checkpoint()
         self._following.write_checkpoints()
         self._stored_status.put(self.status())

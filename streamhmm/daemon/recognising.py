@@ -12,7 +12,7 @@ from streamhmm.storage.database import Database
 from streamhmm.storage.documents import Documents
 from streamhmm.storage.episodes import Episodes
 from streamhmm.storage.journal import Journal
-from streamhmm.storage.models import Models, model_in_use
+from streamhmm.storage.models import Models, model_in_use, model_name
 
 log = logging.getLogger(__name__)
 
@@ -21,7 +21,7 @@ POSITION = "checkpoint/position"  # the last journal row that the checkpoints of
 
 
 class Recognising:
-    def __init__(self, config: Config, database: Database) -> None:
+    def __init__(self, config: Config, database: Database, *, resume: bool) -> None:
         self.belief: Belief | None = None
         self._config = config
         self._database = database
@@ -30,22 +30,18 @@ class Recognising:
         self._episodes = Episodes(database)
         latest = self._episodes.latest()
         self._open = latest if latest and latest.end is None else None
-        self._use_current_model(checkpoint=None)
+        self._position: int | None = None  # of the checkpoint that it resumed from
+        model = self._take_current_model()
+        self._recogniser = (resume and self._resume(model)) or Recogniser(model, config.home)
 
     def recover(self, now: float | None) -> Turn | None:
         """Return to where the last run ended, and give the stretch since its checkpoint as one turn."""
         if now is None:
             return None
-        try:
-            checkpoint, position = self._documents.get(DOCUMENT), int(self._documents.get(POSITION) or 0)
-            self._recogniser = Recogniser(self.model, self._config.home, checkpoint)
-        except (UserError, ValueError) as error:
-            log.warning("The last belief could not be read, so recognition starts afresh: %s", error)
-            checkpoint = None
-        if checkpoint:
-            readings = [entry.reading for entry in self._journal.entries_after(position)]
-        else:
+        if self._position is None:
             readings = list(self._journal.window(now, now + 0.001))
+        else:
+            readings = [entry.reading for entry in self._journal.entries_after(self._position)]
         # The episodes since a checkpoint were stored in the same transactions as their readings.
         episodes = self._recogniser.observe(readings, now)
         self.belief = self._recogniser.belief()
@@ -60,21 +56,31 @@ class Recognising:
     def take_up_new_model(self) -> bool:
         if Models(self._database).current_id() == self.model_id:
             return False
-        self._use_current_model(self._recogniser.checkpoint())
-        log.info("Now using %s.", f"model {self.model_id}" if self.model_id else "the first model")
+        checkpoint = self._recogniser.checkpoint()
+        self._recogniser = Recogniser(self._take_current_model(), self._config.home, checkpoint)
+        log.info("Now using %s.", model_name(self.model_id))
         return True
 
     def write_checkpoint(self) -> None:
         self._documents.put(DOCUMENT, self._recogniser.checkpoint())
         self._documents.put(POSITION, b"%d" % self._journal.last_id())
 
-    def _use_current_model(self, checkpoint: bytes | None) -> None:
-        home = self._config.home
-        self.model_id, self.model = self._load_model()
-        # The configuration's word counts at once, without waiting for a retraining.
-        told = {name: means for name, means in home.meanings.items() if name in self.model.activities}
-        self.meanings = {**self.model.meanings, **told}
-        self._recogniser = Recogniser(self.model, home, checkpoint)
+    def _resume(self, model: Model) -> Recogniser | None:
+        if not (checkpoint := self._documents.get(DOCUMENT)):
+            return None
+        try:
+            recogniser = Recogniser(model, self._config.home, checkpoint)
+            self._position = int(self._documents.get(POSITION) or 0)
+        except (UserError, ValueError) as error:
+            log.warning("The last belief could not be read, so recognition starts afresh: %s", error)
+            return None
+        return recogniser
+
+    def _take_current_model(self) -> Model:
+        """The model itself is not kept, as the recogniser makes its own copy."""
+        self.model_id, model = self._load_model()
+        self.activities, self.meanings = model.activities, self._config.home.all_meanings(model.meanings)
+        return model
 
     def _load_model(self) -> tuple[int | None, Model]:
         try:

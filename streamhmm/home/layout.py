@@ -52,3 +52,7 @@ class Home:
     def current_names(self) -> dict[str, str]:
         """Every name that a sensor has or had, with the name it has now."""
         return {old: name for name, sensor in self.sensors.items() for old in (*sensor.formerly, name)}
+
+    def all_meanings(self, of_model: Mapping[str, BuiltIn]) -> dict[str, BuiltIn]:
+        """The user's word wins. History can hold built-in names that their own have since replaced."""
+        return {**{each.value: each for each in BuiltIn}, **of_model, **self.meanings}

@@ -30,5 +30,5 @@ class Status:
     sources: dict[str, SourceStatus] = field(default_factory=dict)
     sensors: dict[str, SensorStatus] = field(default_factory=dict)
     drops: dict[str, int] = field(default_factory=dict)  # messages, by cause
-    meanings: dict[str, BuiltIn] = field(default_factory=dict)  # of the activities
+    meanings: dict[str, BuiltIn] = field(default_factory=dict)  # of those, and of any in labels or history
     retraining: bool = False

@@ -28,13 +28,15 @@ class OpenLabel:
     meaning: BuiltIn | None
     start: float
     stored_end: float
+    recognised: str | None = None  # the last episode's activity, which is no change when an outage ends
 
-    def latest_end(self, episodes: Iterable[Episode]) -> float:
-        """When the home moved on to something else, or else the longest that the label is trusted."""
-        changes = [
-            episode.start
-            for episode in episodes
-            if episode.activity not in (self.activity, UNKNOWN)
-            and episode.start > self.start + _GETTING_STARTED_SECONDS
-        ]
-        return min([self.start + _LONGEST_SECONDS.get(self.meaning, _LONGEST_OTHER_SECONDS), *changes])
+    def follow(self, episodes: Iterable[Episode]) -> float:
+        """The label's latest end: when the home moved on, or else the longest that it is trusted."""
+        end = self.start + _LONGEST_SECONDS.get(self.meaning, _LONGEST_OTHER_SECONDS)
+        for episode in episodes:
+            if episode.activity != UNKNOWN:
+                is_change = episode.activity not in (self.activity, self.recognised)
+                if is_change and episode.start > self.start + _GETTING_STARTED_SECONDS:
+                    end = min(end, episode.start)
+                self.recognised = episode.activity
+        return end

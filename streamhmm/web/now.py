@@ -26,7 +26,7 @@ def show(scene: Scene) -> Json:
         "home": scene.config.name,
         "time": scene.stamp(scene.now),
         "activities": scene.activities,
-        "meanings": scene.meanings,
+        "meanings": status.meanings,
         "belief": status.belief and _belief(scene, status.belief),
         "today": glance(scene, scene.today),
         "recent": scene.describe(episodes[::-1], labels),

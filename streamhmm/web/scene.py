@@ -4,9 +4,8 @@ from datetime import date
 from functools import cached_property
 from typing import Any
 
-from streamhmm.care.diary import all_meanings
 from streamhmm.config import Config
-from streamhmm.home import UNKNOWN, BuiltIn, Episode, Label, Status, format_time, local_date
+from streamhmm.home import UNKNOWN, Episode, Label, Status, format_time, local_date
 from streamhmm.home.overlaps import painted
 from streamhmm.labelling import label_over
 from streamhmm.storage.clock import home_time
@@ -29,10 +28,6 @@ class Scene:
     @property
     def today(self) -> date:
         return local_date(self.now, self.zone)
-
-    @cached_property
-    def meanings(self) -> dict[str, BuiltIn]:
-        return all_meanings(self.config.home, self.status.meanings)
 
     @cached_property
     def activities(self) -> list[str]:

@@ -39,7 +39,7 @@ def show(scene: Scene, days: str) -> Json:
     if not 1 <= int(days) <= MAX_DAYS:
         raise UserError(f"trends cover 1 to {MAX_DAYS} days")
     dates = [scene.today - timedelta(back) for back in reversed(range(int(days)))]
-    witnessed = {scene.meanings.get(activity) for activity in scene.status.activities}
+    witnessed = {scene.status.meanings.get(activity) for activity in scene.status.activities}
     measures = {name: measure for name, measure in _MEASURES.items() if measure.needs in witnessed}
     if "bathroom" in measures:
         measures.pop("wakings", None)  # it stands in where no sensor sees the bathroom
@@ -57,7 +57,7 @@ def _days_and_nights(scene: Scene, dates: Sequence[date]) -> Iterator[tuple[list
     """Each span has its activity's meaning in place of its name."""
     bounds = [day_bounds(day, scene.zone) for day in dates]
     spans = [
-        Label(start, end, scene.meanings.get(activity, ""))
+        Label(start, end, scene.status.meanings.get(activity, ""))
         for start, end, activity in scene.corrected(bounds[0][0] - _NOON, bounds[-1][1])
     ]
     for start, end in bounds:

@@ -4,11 +4,15 @@ from datetime import UTC, datetime
 
 import pytest
 
+from streamhmm.daemon.followers.homeassistant import HomeAssistantFollower
+from streamhmm.daemon.followers.labels import LabelsFollower
 from streamhmm.history import changes_only
+from streamhmm.home import HOUR, MINUTE, UNKNOWN, Label
 from streamhmm.simulation import FLAT, simulate
 from streamhmm.storage.database import open_database
 from streamhmm.storage.documents import Documents
 from streamhmm.storage.journal import Journal
+from streamhmm.storage.labels import Labels
 from streamhmm.transports.source import Message
 from tests.support.homes import mqtt_message, settings
 from tests.support.rig import START, Rig
@@ -54,6 +58,42 @@ def test_unreadable_checkpoints_cost_no_history(tmp_path, database, caplog, name
     assert "starts afresh" in caplog.text
     assert after[: len(before) - 1] == before[:-1]
     assert [episode.end for episode in after] == [*(episode.start for episode in after[1:]), None]
+
+
+def test_a_command_that_the_broker_sends_again_is_obeyed_once(rig_with, database):
+    rig = rig_with([LabelsFollower])
+    for start in (1, 2, 3):
+        Labels(database).add(Label(start, start + 1, "cooking"))
+    rig.say("streamhmm/home/label/undo", "{}", receipt=1)
+    rig.start()
+    rig.say("streamhmm/home/label/undo", "{}", receipt=1, resent=True)
+    assert len(Labels(database).between()) == 2
+    rig.say("streamhmm/home/label/undo", "{}", receipt=2, resent=True)  # its first copy never arrived
+    assert len(Labels(database).between()) == 1
+
+
+@pytest.mark.parametrize("orderly", [True, False])
+def test_what_i_am_doing_now_outlasts_a_restart(rig_with, database, orderly):
+    rig = rig_with([HomeAssistantFollower], top="activities.nap = {}")
+    rig.say("bed", "on")
+    rig.wait(HOUR)
+    rig.say("streamhmm/home/homeassistant/label/set", "nap")
+    rig.wait(20 * MINUTE)
+    if orderly:
+        rig.daemon.sign_off()
+    rig.machine.pass_time(10)
+    rig.start()
+    rig.wait(30 * MINUTE)
+    assert [episode.activity for episode in rig.episodes()][-3:] == ["sleeping", UNKNOWN, "sleeping"]
+    (label,) = Labels(database).between()
+    assert label.end == pytest.approx(rig.machine.wall, abs=MINUTE)
+
+
+def test_a_configured_meaning_bounds_a_label_before_any_retraining(rig_with, database):
+    rig = rig_with([HomeAssistantFollower], top='activities.bath.means = "showering"')
+    rig.say("streamhmm/home/homeassistant/label/set", "bath")
+    rig.wait(30 * MINUTE)
+    assert Labels(database).between() == [Label(START, START + 10 * MINUTE, "bath")]
 
 
 def awkward_messages(chance):

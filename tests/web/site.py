@@ -50,6 +50,7 @@ class Site:
             belief=Belief(self.at(NOW), "cooking", 0.8, {"cooking": 0.8, "idle": 0.2}, ("fridge opened",)),
             activities=tuple(map(str, BuiltIn)),
             model_id=None,
+            meanings=config.home.all_meanings({}),
             sources={"mqtt": SourceStatus(True, "connected")},
             sensors={name: SensorStatus(State.OFF, "mqtt") for name in config.sensors},
         )

@@ -36,7 +36,7 @@ class LabelSelect:
     def follow(self, turn: Turn) -> None:
         if not (label := self.label):
             return
-        now, latest_end = turn.belief.time, label.latest_end(turn.episodes)
+        now, latest_end = turn.belief.time, label.follow(turn.episodes)
         if now >= latest_end:
             self._labels.move_end(label.id, latest_end)
             self._set(None)
