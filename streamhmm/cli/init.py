@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from streamhmm.cli.options import FILE
 from streamhmm.config import Config
+from streamhmm.config.mistakes import explain_values
 from streamhmm.errors import UserError
 from streamhmm.setup.collecting import collect
 from streamhmm.setup.dialogue import ask_about_each, show_notes, show_proposals
@@ -72,5 +73,4 @@ def _checked(**sections: Any) -> Config:
     try:
         return Config.model_validate({key: value for key, value in sections.items() if value})
     except ValidationError as error:
-        mistake = error.errors()[0]
-        raise UserError(f"{mistake['loc'][-1]}: {mistake['msg'].removeprefix('Value error, ')}") from None
+        raise UserError("\n".join(explain_values(Config, error))) from None

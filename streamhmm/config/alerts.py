@@ -6,11 +6,11 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field, SecretStr, field_validator
 
-from streamhmm.config.section import Section
+from streamhmm.config.section import Number, Section, TimeOfDay
 from streamhmm.home.alerts import AlertKind
 
-Minutes = Annotated[float, Field(ge=1, le=100_000)]
-Hours = Annotated[float, Field(ge=0.25, le=10_000)]
+Minutes = Annotated[Number, Field(ge=1, le=100_000)]
+Hours = Annotated[Number, Field(ge=0.25, le=10_000)]
 
 
 def _check_phone(url: SecretStr) -> SecretStr:
@@ -26,7 +26,7 @@ class LimitsConfig(Section):
     seated_hours: Hours | None = None
     in_bed_hours: Hours | None = None
     out_hours: Hours | None = None
-    up_by: time | None = None
+    up_by: TimeOfDay | None = None
     bathroom_minutes: Minutes | None = None
     bed_exit_minutes: Minutes | None = None
     fridge_unused_hours: Hours | None = None
@@ -35,10 +35,10 @@ class LimitsConfig(Section):
     sensor_silent_hours: Hours | None = None
     sensor_stuck_hours: Hours | None = None
 
-    night: tuple[time, time] = (time(0), time(5))
+    night: tuple[TimeOfDay, TimeOfDay] = (time(0), time(5))
     outage_minutes: Minutes = 15
-    battery_percent: float = Field(15, ge=0, le=80)
-    slow_change_percent: float = Field(20, gt=0)
+    battery_percent: Number = Field(15, ge=0, le=80)
+    slow_change_percent: Number = Field(20, gt=0)
 
 
 class AlertsConfig(Section):
@@ -47,7 +47,7 @@ class AlertsConfig(Section):
     limits: LimitsConfig = LimitsConfig()
 
     phones: tuple[Annotated[SecretStr, AfterValidator(_check_phone)], ...] = ()
-    summary_at: time | None = None
+    summary_at: TimeOfDay | None = None
     heartbeat: SecretStr | None = None
     heartbeat_minutes: Minutes = 5
 

@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Annotated, Literal, Self
 from zoneinfo import ZoneInfo, available_timezones
 
-from pydantic import AfterValidator, Field, PositiveInt, field_validator, model_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 from tzlocal import get_localzone_name
 
 from streamhmm.config.alerts import AlertsConfig
 from streamhmm.config.homeassistant import HomeAssistantConfig
 from streamhmm.config.retraining import RetrainingConfig
-from streamhmm.config.section import LocalPath, Section
+from streamhmm.config.section import LocalPath, Section, Whole
 from streamhmm.config.sensors import SensorConfig
 from streamhmm.config.sources import MqttConfig, SerialConfig
 from streamhmm.config.web import WebConfig
@@ -30,7 +30,7 @@ class Config(Section):
     devices_dir: LocalPath = Field(Path("devices"), validate_default=True)  # the user's own adapters
     model: LocalPath | None = None
     clock: Literal["system", "events"] = "system"
-    retention_days: PositiveInt | None = None
+    retention_days: Whole | None = Field(None, gt=0)
 
     mqtt: MqttConfig | None = None
     serial: dict[str, SerialConfig] = {}
@@ -65,7 +65,9 @@ class Config(Section):
         try:
             ZoneInfo(name)
         except (KeyError, ValueError, OSError):
-            hint = suggest(name, sorted(available_timezones()), otherwise="use a name such as Europe/Madrid")
+            # The nearest spellings to CEST and UTC+1 are hours away, so only places are offered.
+            places = (zone for zone in available_timezones() if "/" in zone and not zone.startswith("Etc/"))
+            hint = suggest(name, sorted(places), otherwise="use UTC, or a place such as Europe/Madrid")
             raise ValueError(f"{name!r} is not a time zone; {hint}") from None
         return name
 

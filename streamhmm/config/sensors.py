@@ -2,9 +2,9 @@
 
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, NonNegativeFloat, PositiveFloat, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
-from streamhmm.config.section import Section
+from streamhmm.config.section import Number, Section
 from streamhmm.home import Kind, Room
 
 MAX_FIELD_LENGTH = 200
@@ -58,13 +58,13 @@ class SensorConfig(Section):
 
     on: Words | None = Field(None, min_length=1)
     off: Words | None = None
-    on_above: float | None = None
-    off_below: float | None = None
+    on_above: Number | None = None
+    off_below: Number | None = None
 
     invert: bool = False
-    debounce: NonNegativeFloat = 0  # seconds
-    auto_off: PositiveFloat | None = None  # seconds after the last "on"
-    expire_after: PositiveFloat | None = None  # seconds without a message until it is unavailable
+    debounce: Number = Field(0, ge=0)  # seconds
+    auto_off: Number | None = Field(None, gt=0)  # seconds after the last "on"
+    expire_after: Number | None = Field(None, gt=0)  # seconds without a message until unavailable
 
     @model_validator(mode="after")
     def _check_threshold(self) -> Self:

@@ -1,15 +1,19 @@
 """[mqtt] and [serial.*]: where messages come from."""
 
+import re
 from pathlib import Path
 from typing import Self
 
-from pydantic import Field, PositiveInt, PrivateAttr, SecretStr, ValidationInfo, model_validator
+from pydantic import Field, PrivateAttr, SecretStr, ValidationInfo, field_validator, model_validator
 
-from streamhmm.config.section import LocalPath, Port, Section
+from streamhmm.config.section import LocalPath, Port, Section, Whole
+
+# A name or an IPv4 address, in labels that DNS allows; or an IPv6 address, perhaps with its interface.
+_HOST = re.compile(r"([\w-]{1,63}\.)*[\w-]{1,63}\.?|([0-9A-Fa-f]*:){2,}[0-9A-Fa-f.]*(%[\w.-]+)?")
 
 
 class MqttConfig(Section):
-    host: str = Field("localhost", min_length=1)
+    host: str = "localhost"
     port: Port | None = None  # 1883, or 8883 with TLS
     username: str | None = None
     password: SecretStr | None = None
@@ -22,6 +26,13 @@ class MqttConfig(Section):
     def folder(self) -> Path | None:
         """Where the configuration lies, if it came from a file."""
         return self._folder
+
+    @field_validator("host")
+    @classmethod
+    def _check_host(cls, host: str) -> str:
+        if not _HOST.fullmatch(host):
+            raise ValueError("give a name or address alone, such as broker.local, without mqtt:// or a port")
+        return host
 
     @model_validator(mode="after")
     def _check_login(self, info: ValidationInfo) -> Self:
@@ -37,4 +48,4 @@ class MqttConfig(Section):
 
 class SerialConfig(Section):
     port: LocalPath
-    baud: PositiveInt = 115200
+    baud: Whole = Field(115200, gt=0)
