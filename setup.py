@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from Cython.Build import cythonize
-from setuptools import Extension, find_packages, setup
+from setuptools import Extension, find_namespace_packages, setup
 
-DATA_PACKAGES = {"streamhmm.devices": "devices", "streamhmm.systemd": "systemd"}
+FOLDERS = {"streamhmm": "streamhmm", "streamhmm.devices": "devices", "streamhmm.systemd": "systemd"}
 SHARED = "streamhmm._memoryviews"  # Cython's support code, compiled once instead of into each module
 # Nothing here may depend on the processor that builds it, or reorder arithmetic.
 FLAGS = [
@@ -28,9 +28,16 @@ compiled = [
     if (source := types.with_suffix(".py")).exists()
 ]
 
+# To setuptools every folder is a package, even one that holds only data.
+packages = [
+    package
+    for root, folder in FOLDERS.items()
+    for package in (root, *(f"{root}.{inner}" for inner in find_namespace_packages(folder)))
+]
+
 setup(
-    packages=[*find_packages(include=["streamhmm*"]), *DATA_PACKAGES],
-    package_dir={"streamhmm": "streamhmm", **DATA_PACKAGES},
+    packages=packages,
+    package_dir=FOLDERS,
     include_package_data=True,
     ext_modules=cythonize(
         [*compiled, Extension(SHARED, ["build/_memoryviews.c"], extra_compile_args=FLAGS)],
