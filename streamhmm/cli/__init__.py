@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from streamhmm.errors import UserError
+from streamhmm.errors import UserError, suggest
 
 # Summaries stand here so that --help need not import numpy.
 COMMANDS = {
@@ -52,6 +52,20 @@ class _LazyGroup(click.Group):
         module = "import_" if cmd_name == "import" else cmd_name
         command: click.Command = import_module(f"streamhmm.cli.{module}").command
         return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if args and args[0].startswith("--config"):
+            ctx.fail("--config goes after the command, as in: streamhmm status --config home.toml")
+        return super().parse_args(ctx, args)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        names = self.list_commands(ctx)
+        if args[0] not in names and not ctx.resilient_parsing:
+            hint = suggest(args[0], [*names, "--help", "--version"], otherwise="--help lists them")
+            ctx.fail(f"there is no command {args[0]!r}; {hint}")
+        return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, summaries in COMMANDS.items():

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import click
 
-from streamhmm.cli.file_options import HISTORY_FILE, file_options
+from streamhmm.cli.file_options import HISTORY_FILE, check_output, file_options, labels_option
 from streamhmm.cli.options import FILE, usual_config
 from streamhmm.config import Config, load_config
+from streamhmm.errors import UserError
 from streamhmm.evaluation.cross_validation import MAX_DAYS, Evaluation, evaluate
 from streamhmm.evaluation.days import by_day
 from streamhmm.evaluation.report import render_report
@@ -22,9 +23,9 @@ from streamhmm.storage.stretches import end_of_record
 log = logging.getLogger(__name__)
 
 
-@click.command("evaluate")
+@click.command()
 @click.argument("events", type=HISTORY_FILE, required=False)
-@click.option("--labels", type=HISTORY_FILE, help="What was going on, for as much of the time as you know.")
+@labels_option
 @click.option(
     "--config",
     "config_path",
@@ -53,11 +54,13 @@ def command(
 
     Without EVENTS it uses the home's journal, and without --labels the labels stored with it.
     """
+    config_path = config_path or (None if events else usual_config())
+    config = load_config(config_path) if config_path else Config()
+    if report:
+        check_output(report, config, events, labels, config_path, config.model)
     if events:
-        config = load_config(config_path) if config_path else Config()
         evaluation = _on_files(events, labels, config, days, options)
     else:
-        config = load_config(config_path or usual_config())
         evaluation = _on_journal(labels, config, days, options)
     click.echo(as_text(evaluation))
     if report:
@@ -75,7 +78,9 @@ def _on_files(
     if labels:
         readings, known = read_events(events, home, options), read_labels(labels, home, options)
     else:
-        readings, _, known = read_history(events, home, options)
+        readings, rows, known = read_history(events, home, options)
+        if known and not rows:
+            raise UserError(f"{events} holds labels and no events; give it as --labels")
     return evaluate(readings, known, home, days, options.progress)
 
 

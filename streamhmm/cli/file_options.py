@@ -9,9 +9,16 @@ from typing import Any
 
 import click
 
+from streamhmm.config import Config
+from streamhmm.errors import UserError
 from streamhmm.history import DateOrder, ReadOptions
+from streamhmm.storage.database import FILE_NAME
 
 HISTORY_FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
+
+labels_option = click.option(
+    "--labels", type=HISTORY_FILE, help="What was going on, for as much of the time as you know."
+)
 
 
 def file_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -34,6 +41,15 @@ def file_options(command: Callable[..., None]) -> Callable[..., None]:
         command(options=ReadOptions(encoding, date_order, skip_bad_rows, progress=progress_bar), **others)
 
     return with_options
+
+
+def check_output(output: Path, config: Config, *inputs: Path | None) -> None:
+    """Before the slow work, which would otherwise be lost."""
+    if not output.parent.is_dir():
+        raise UserError(f"{output}: there is no folder {output.parent}")
+    for path in (*inputs, config.state_dir / FILE_NAME):
+        if path and path.exists() and output.exists() and path.samefile(output):
+            raise UserError(f"that would overwrite {path}; name another file to write")
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from typing import Any
 import click
 from pydantic import ValidationError
 
-from streamhmm.cli.options import FILE
+from streamhmm.cli.options import FILE, usual_config
 from streamhmm.config import Config
 from streamhmm.config.mistakes import explain_values
 from streamhmm.errors import UserError
@@ -46,11 +46,12 @@ def command(output: Path, discovery_prefix: str, timezone: str | None, yes: bool
     text = configuration(config.timezone, mqtt, discovery_prefix, proposals)
     write_new(output, text, private="password" in mqtt)
     show_notes({f"{warning} Sensors:": names for warning, names in gather_warnings(proposals).items()})
-    option = "" if output == Path("home.toml") else f" --config {shlex.quote(str(output))}"
+    option = "" if output == usual_config() else f" --config {shlex.quote(str(output))}"
     if proposals:
         click.echo(f"\nWrote {output}. Open a door while `streamhmm watch{option}` runs, to check it.")
     else:
         click.echo(f"\nWrote {output}, without sensors; its last lines show how to add them.")
+        click.echo("If yours are still to be paired, delete it afterwards and run `streamhmm init` again.")
 
 
 def _mqtt_keys(options: dict[str, Any], may_ask: bool) -> dict[str, Any]:

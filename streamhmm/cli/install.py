@@ -25,4 +25,4 @@ def command(context: click.Context, config: Config) -> None:
     Decoder(config)  # a sensor without a source is better reported here than in the service's log
     install(context.meta["config_path"], config)
     click.echo(f"The service is running on {SERVICE_CONFIG}; edit that copy from now on.")
-    click.echo(f"See how it is doing: sudo streamhmm status --config {SERVICE_CONFIG}")
+    click.echo("Other commands now use it too, with sudo. See how it is doing: sudo streamhmm status")

@@ -13,11 +13,12 @@ from streamhmm.labelling import LabelRequest
 from streamhmm.storage.clock import home_time
 from streamhmm.storage.database import Database, open_database
 from streamhmm.storage.labels import Labels
+from streamhmm.storage.models import starting_model
 
 _LISTED = 20
 _LAST = -1  # --undo with no number
 
-_log = logging.getLogger(__name__)
+log = logging.getLogger(__name__)
 
 
 @click.command()
@@ -63,10 +64,12 @@ def command(
 def _add(request: LabelRequest, database: Database, config: Config) -> tuple[int, Label]:
     labels = Labels(database)
     known = [*map(str, BuiltIn), *config.activities, *labels.activities()]
+    if config.model:
+        known += starting_model(config).activities
     label = request.resolve(home_time(config, database), config.home.zone, known)
     if label.activity not in known:
         hint = suggest(label.activity, known, otherwise="is that as you meant?")
-        _log.warning("%r is a new activity; %s (--undo takes it back)", label.activity, hint)
+        log.warning("%r is a new activity; %s (--undo takes it back)", label.activity, hint)
     return labels.add(label), label
 
 

@@ -4,7 +4,7 @@ from datetime import datetime
 
 import click
 
-from streamhmm.cli.options import config_option
+from streamhmm.cli.options import config_option, say_time
 from streamhmm.config import Config
 from streamhmm.storage.database import open_database
 from streamhmm.storage.models import Models, model_name, starting_model
@@ -42,8 +42,8 @@ def command(action: str, model_id: int | None, everything: bool, config: Config)
 
 def _list(models: Models, config: Config, everything: bool) -> None:
     for decision in reversed(models.history() if everything else models.history(_LISTED_DECISIONS)):
-        when = datetime.fromtimestamp(decision.time, config.home.zone)
-        click.echo(f"{when:%Y-%m-%d %H:%M}  {decision.outcome}; using {model_name(decision.model_id)}")
+        when = say_time(decision.time, config)
+        click.echo(f"{when}  {decision.outcome}; using {model_name(decision.model_id)}")
         click.echo(click.wrap_text(decision.reason, initial_indent="    ", subsequent_indent="    "))
     click.echo(f"In use: {model_name(models.current_id())}")
     kept = (

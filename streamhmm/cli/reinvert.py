@@ -14,7 +14,12 @@ from streamhmm.storage.upkeep import reinvert
 
 @click.command()
 @click.argument("sensor")
-@click.option("--since", type=click.DateTime(), help="Leave what came before as it is.")
+@click.option(
+    "--since",
+    type=click.DateTime(["%Y-%m-%d", "%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%d %H:%M:%S"]),
+    metavar="TIME",
+    help="Leave what came before 2026-03-04 or 2026-03-04T07:00, say, as it is.",
+)
 @config_option
 def command(sensor: str, since: datetime | None, config: Config) -> None:
     """Apply SENSOR's present `invert` to what the daemon recorded under the old one.
@@ -26,4 +31,4 @@ def command(sensor: str, since: datetime | None, config: Config) -> None:
     start = since.replace(tzinfo=config.home.zone).timestamp() if since else -inf
     with open_database(config.state_dir, create=False) as database:
         count = reinvert(database, config.home, sensor, config.sensors[sensor].invert, start)
-    click.echo(f"Corrected {count} readings of {sensor}.")
+    click.echo(f"Corrected {count:,} reading{'' if count == 1 else 's'} of {sensor}.")

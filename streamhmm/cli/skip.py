@@ -4,20 +4,19 @@ from datetime import datetime
 
 import click
 
-from streamhmm.cli.options import config_option
+from streamhmm.cli.options import DATE, config_option
 from streamhmm.config import Config
 from streamhmm.errors import UserError
 from streamhmm.storage.database import open_database
 from streamhmm.storage.skips import Skip, Skips
 
-_DATE = click.DateTime(["%Y-%m-%d"])
 _MAX_DAYS = 3660  # anything longer is a mistyped year
 _YEARS = range(1970, 2200)
 
 
 @click.command()
-@click.argument("first", type=_DATE, required=False, metavar="[FIRST]")
-@click.argument("last", type=_DATE, required=False, metavar="[LAST]")
+@click.argument("first", type=DATE, required=False, metavar="[FIRST]")
+@click.argument("last", type=DATE, required=False, metavar="[LAST]")
 @click.option(
     "--reason",
     type=click.Choice(["holiday", "hospital", "visitors", "other"]),

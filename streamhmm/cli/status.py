@@ -1,7 +1,7 @@
 """streamhmm status"""
 
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -26,13 +26,15 @@ def command(config: Config) -> None:
     with open_database(config.state_dir, create=False) as database:
         stored, models = StoredStatus(database), Models(database)
         if not daemon_is_running(config.state_dir):
-            daemon = "not running; this is how things last stood"
+            daemon = "not running"
         else:
-            daemon = "running" if _is_answered(stored) else "not answering; this is how things last stood"
+            daemon = "running" if _is_answered(stored) else "not answering"
         status, model_id, decisions = stored.get(), models.current_id(), models.history(1)
+    if status and daemon != "running":
+        daemon += "; this is how things last stood"
     rows = [("Daemon", daemon), *(_overview(status, zone) if status else ()), ("Model", model_name(model_id))]
-    rows += [("Last retraining", f"{_when(last.time, zone)}  {last.reason}") for last in decisions]
-    _print_columns(rows if decisions else [*rows, ("Last retraining", "none yet")])
+    last = f"{_when(decisions[0].time, zone)}  {decisions[0].reason}" if decisions else "none yet"
+    _print_columns([*rows, ("Last retraining", last)])
     if status:
         click.echo()
         header = ("Sensor", "State", "Last change", "Last message", "Battery")
@@ -68,8 +70,7 @@ def _when(seconds: float | None, zone: ZoneInfo) -> str:
     return "never" if seconds is None else f"{datetime.fromtimestamp(seconds, zone):%Y-%m-%d %H:%M:%S}"
 
 
-def _print_columns(rows: Iterable[Sequence[str]]) -> None:
-    rows = list(rows)
+def _print_columns(rows: Sequence[Sequence[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         click.echo("  ".join(map(str.ljust, row, widths)).rstrip())

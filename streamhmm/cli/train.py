@@ -1,4 +1,4 @@
-"""`streamhmm train`"""
+"""streamhmm train"""
 
 import logging
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from streamhmm.cli.file_options import HISTORY_FILE, file_options
+from streamhmm.cli.file_options import HISTORY_FILE, check_output, file_options, labels_option
 from streamhmm.cli.options import FILE, optional_config_option
 from streamhmm.config import Config
 from streamhmm.errors import UserError
@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 @click.command()
 @click.argument("events", type=HISTORY_FILE)
-@click.option("--labels", type=HISTORY_FILE, help="What was going on, for as much of the time as you know.")
+@labels_option
 @optional_config_option
 @click.option("--output", type=FILE, required=True, help="Where to write the model.")
 @file_options
@@ -32,9 +32,9 @@ def command(
     events: Path, labels: Path | None, config: Config | None, output: Path, options: ReadOptions
 ) -> None:
     """Fit a model to a file of events."""
-    if output.exists() and any(path and path.exists() and path.samefile(output) for path in (events, labels)):
-        raise UserError(f"{output}: the model would overwrite what it learns from; choose another --output")
-    home = (config or Config()).home
+    config = config or Config()
+    check_output(output, config, events, labels, click.get_current_context().meta["config_path"])
+    home = config.home
     known = read_labels(labels, home, options) if labels else []
     readings = read_events(events, home, options)
     if not home.sensors:

@@ -33,11 +33,8 @@ def run_demo(port: int, speed: float, seconds: float, on_terminal: bool) -> None
             f"This home is simulated, and plays at {speed:g} times real speed or more.",
             f"Its page is at {address}",
         ]
-        with (
-            _screen(stage, address)
-            if on_terminal
-            else nullcontext(Lines(stage, introduction).show) as display
-        ):
+        lines = nullcontext(Lines(stage, introduction).show)
+        with _screen(stage, address) if on_terminal else lines as display:
             _play(stage, display, speed, seconds)
     print(_NEXT_STEP)
 
@@ -59,8 +56,7 @@ def _screen(stage: Stage, address: str) -> Iterator[Display]:
     with ExitStack() as stack:
         errors = stack.enter_context(os.fdopen(os.dup(sys.stderr.fileno())))
         stack.callback(os.dup2, errors.fileno(), sys.stderr.fileno())
-        os.dup2(
-            stack.enter_context(stage.config_path.with_name("log").open("w")).fileno(), sys.stderr.fileno()
-        )
+        log = stack.enter_context(stage.config_path.with_name("log").open("w"))
+        os.dup2(log.fileno(), sys.stderr.fileno())
         live = stack.enter_context(Live(screen=True, auto_refresh=False, redirect_stderr=False))
         yield Screen(stage, address, live).show

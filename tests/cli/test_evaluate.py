@@ -38,6 +38,19 @@ def test_the_report_is_private(run):
     assert report.stat().st_mode & 0o777 == 0o600
 
 
+@pytest.mark.parametrize("name", ["events.csv", "labels.csv", "home.toml", "state/streamhmm.db"])
+def test_the_report_overwrites_nothing_of_the_home_s(run, name):
+    run("skip 2026-08-03")
+    before = Path(name).read_bytes()
+    result = run(f"evaluate events.csv --labels labels.csv --config home.toml --report {name}")
+    assert "would overwrite" in result.stderr
+    assert Path(name).read_bytes() == before
+
+
+def test_labels_in_place_of_events_are_noticed(run):
+    assert "give it as --labels" in run("evaluate labels.csv").stderr
+
+
 def test_without_labels_it_says_what_is_missing(run):
     result = run("evaluate events.csv")
     assert result.exit_code == 1

@@ -7,6 +7,9 @@ from click.testing import CliRunner
 
 from streamhmm.cli import main
 from streamhmm.home import Home
+from streamhmm.learning import train
+from streamhmm.recognition import save_model
+from streamhmm.simulation import THREE_SENSORS, simulate
 from streamhmm.storage.journal import Entry, Journal
 from streamhmm.storage.labels import Labels
 
@@ -35,6 +38,15 @@ def test_labels_are_added_listed_and_undone(label, database):
 def test_a_new_name_is_taken_with_a_word_of_doubt(label, caplog):
     assert label("sleepnig", "11:00").exit_code == 0
     assert "did you mean 'sleeping'" in caplog.text
+
+
+def test_the_names_in_a_model_file_are_known(label, tmp_path, caplog):
+    world = simulate(THREE_SENSORS, days=2, seed=0)
+    naps = [each._replace(activity="Siesta") for each in world.labels if each.activity == "sleeping"]
+    save_model(train(world.readings, naps, world.home), tmp_path / "first.model")
+    (tmp_path / "home.toml").write_text('timezone = "UTC"\nclock = "events"\nmodel = "first.model"')
+    assert label("siesta", "11:00").stdout.endswith(", Siesta\n")
+    assert "new activity" not in caplog.text
 
 
 @pytest.mark.parametrize(

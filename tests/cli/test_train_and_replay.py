@@ -1,4 +1,5 @@
 import csv
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -38,11 +39,13 @@ def test_alerts_are_listed():
         ("replay events.csv --model events.csv", "events.csv: this is not a streamhmm model"),
         ("replay events.csv --model gone", "gone: No such file"),
         ("replay events.csv --model gone --live --alerts", "choose one"),
-        ("train events.csv --output no/folder", "no/folder: No such file"),
+        ("train events.csv --output no/folder", "no/folder: there is no folder no"),
         ("train events.csv --output events.csv", "would overwrite"),
+        ("train events.csv --config home.toml --output home.toml", "would overwrite home.toml"),
     ],
 )
 def test_mistakes_are_explained(command, message):
+    Path("home.toml").touch()
     result = run(command)
     assert result.exit_code
     assert message in result.stderr
