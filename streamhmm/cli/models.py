@@ -31,13 +31,14 @@ def command(action: str, model_id: int | None, everything: bool, config: Config)
         raise click.UsageError(f"only rollback takes a model's number; {action} does not")
     with open_database(config.state_dir, create=False) as database:
         models = Models(database)
-        if action == "rollback":
-            click.echo(models.roll_back(model_id).reason)
-        elif action == "reset":
-            starting_model(config)  # its file may have gone since
-            click.echo(models.reset().reason)
-        else:
+        if action == "list":
             _list(models, config, everything)
+            return
+        with database.transaction():
+            decision = models.roll_back(model_id) if action == "rollback" else models.reset()
+            if decision.model_id is None:
+                starting_model(config)  # its file may have gone since, which undoes the change
+    click.echo(decision.reason)
 
 
 def _list(models: Models, config: Config, everything: bool) -> None:

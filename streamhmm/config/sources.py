@@ -48,4 +48,4 @@ class MqttConfig(Section):
 
 class SerialConfig(Section):
     port: LocalPath
-    baud: Whole = Field(115200, gt=0)
+    baud: Whole = Field(115200, gt=0, lt=2**31)  # pyserial packs it into a C int

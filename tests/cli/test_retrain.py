@@ -48,6 +48,15 @@ def test_every_decision_is_told_and_listed(run, database):
     assert "In use: the starting model\nKept: 1 (" in listed
 
 
+@pytest.mark.parametrize("action", ["rollback", "reset"])
+def test_there_is_no_going_back_to_a_file_that_has_gone(run, database, action):
+    import_readings(database, DAYS.home, DAYS.stream())
+    run("retrain --force")
+    Path("home.toml").write_text(f'model = "gone.model"\n{settings(DAYS.home)}')
+    assert "gone.model" in run(f"models {action}", 1)
+    assert "In use: model 1" in run("models")
+
+
 def test_skipped_dates_can_be_split_and_taken_back(run):
     assert run("skip") == "No dates are skipped.\n"
     run("skip 2026-08-01 2026-08-09 --reason holiday")

@@ -33,6 +33,7 @@ def test_every_example_can_run(path):
         ('timezone = "Europe/Madird"', "did you mean 'Europe/Madrid'?"),
         ('name = "a/b"', "name: it goes into topics"),
         ("[mqtt]\nport = 70000", "mqtt.port: this should be less than or equal to 65535"),
+        ('[serial.hub]\nport = "p"\nbaud = 115200115200', "serial.hub.baud: this should be less than"),
         ("[serial.hub]\nbaud = 9600", "serial.hub.port: this key is required"),
         (
             '[serial.hub]\nport = "p"\n[sensors.a]\nserial = "hb"',
