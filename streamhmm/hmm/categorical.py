@@ -12,6 +12,7 @@ from streamhmm.hmm._arrays import Floats, Indices, Seed, as_distributions, thres
 from streamhmm.hmm.baum_welch import Parameter, Parameters, Pseudocounts
 from streamhmm.hmm.dynamics import Dynamics
 from streamhmm.hmm.inference import Decoding, Lattice
+from streamhmm.hmm.kernels.chains import draw_symbols
 from streamhmm.hmm.kernels.rows import normalised
 from streamhmm.hmm.markov import MarkovChain
 from streamhmm.hmm.sequences import Sequences, Symbols, as_sequences
@@ -102,11 +103,7 @@ class CategoricalHMM:
     def sample(self, length: int, seed: Seed = None) -> Sample:
         random = np.random.default_rng(seed)
         states = self.chain.sample(length, random)
-        symbols = np.empty_like(states)
-        for state, row in enumerate(thresholds(self.emissions)):
-            (steps,) = np.nonzero(states == state)
-            symbols[steps] = row.searchsorted(random.random(len(steps)), side="right")
-        return Sample(states, symbols)
+        return Sample(states, draw_symbols(thresholds(self.emissions), states, random.random(length)))
 
     def randomised(self, seed: Seed = None) -> Self:
         """A model with the same zeros, whose rows are otherwise drawn uniformly from all distributions."""

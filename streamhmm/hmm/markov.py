@@ -1,6 +1,5 @@
 """Markov chains, whose states are in plain view."""
 
-from bisect import bisect_right
 from collections.abc import Iterable
 from typing import Self
 
@@ -8,8 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from streamhmm.hmm._arrays import Floats, Indices, Seed, as_distributions, as_weights, thresholds
+from streamhmm.hmm.kernels.chains import count_moves, draw_states
 from streamhmm.hmm.kernels.rows import normalised
-from streamhmm.hmm.sequences import GAP, Sequences, Symbols
+from streamhmm.hmm.sequences import Sequences, Symbols
 
 # After 2**1100 steps, even the least likely move that a double can express has been made many times.
 MOST_SQUARINGS = 1100
@@ -57,12 +57,8 @@ class MarkovChain:
         return self.start @ power / float(self.start.sum())
 
     def sample(self, length: int, seed: Seed = None) -> Indices:
-        rows = thresholds(self.transitions).tolist()
-        row, path = thresholds(self.start).tolist(), []
-        for draw in np.random.default_rng(seed).random(length).tolist():
-            path.append(bisect_right(row, draw))
-            row = rows[path[-1]]
-        return np.array(path, dtype=np.intp)
+        draws = np.random.default_rng(seed).random(length)
+        return draw_states(thresholds(self.start), thresholds(self.transitions), draws)
 
 
 def count_transitions(sequences: Iterable[Symbols], states: int) -> Indices:
@@ -71,16 +67,11 @@ def count_transitions(sequences: Iterable[Symbols], states: int) -> Indices:
 
 
 def _counts(sequences: Iterable[Symbols], states: int) -> tuple[Indices, Indices]:
+    if states < 1:
+        raise ValueError(f"states must be 1 or more, not {states}")
     packed = Sequences(sequences)
     packed.check_symbols(states)
-    firsts = (packed.lengths.cumsum() - packed.lengths)[packed.lengths > 0]
-    targets, sources = packed.symbols, np.roll(packed.symbols, 1)
-    sources[firsts] = GAP
-    starts, moves = targets[firsts], (sources * states + targets)[(sources != GAP) & (targets != GAP)]
-    return (
-        np.bincount(starts[starts != GAP], minlength=states),
-        np.bincount(moves, minlength=states * states).reshape(states, states),
-    )
+    return count_moves(packed.symbols, packed.lengths, states)
 
 
 def _squared(matrix: Floats) -> Floats:

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -102,10 +103,14 @@ class Sequences:
         return filled
 
     def _join(self, name: str, sequences: list[Any]) -> _Joined:
-        if set(map(type, sequences)) == {np.ndarray}:
+        sequences = list(filter(len, sequences))  # numpy takes an empty one for floats
+        kinds = set(map(type, sequences))
+        if kinds == {np.ndarray}:
             values, gaps = _unmask(name, sequences[0] if len(sequences) == 1 else np.concatenate(sequences))
+        elif kinds <= {list}:
+            values, gaps = _unmask(name, list(chain.from_iterable(sequences)))
         else:
-            parts = [_unmask(name, sequence) for sequence in sequences or [[]]]
+            parts = [_unmask(name, sequence) for sequence in sequences]
             values, gaps = np.concatenate([part for part, _ in parts]), None
             if any(mask is not None for _, mask in parts):
                 gaps = np.concatenate([np.zeros(len(p), bool) if mask is None else mask for p, mask in parts])

@@ -54,3 +54,7 @@ def test_prediction_near_and_far():
     assert_array_equal(MarkovChain([1, 0], [[0, 1], [1, 0]]).predict(10**9 + 1), [0, 1])
     with pytest.raises(ValueError, match="0 or more"):
         chain.predict(-1)
+
+
+def test_an_empty_array_is_a_sequence_whatever_its_type():
+    assert_array_equal(count_transitions([np.array([]), np.array([0, 1])], 2), [[0, 1], [0, 0]])
