@@ -21,7 +21,9 @@ Columns = tuple[Sequence[float], Sequence[str], Sequence[State]]
 
 _CHUNK_ROWS = 512  # few enough to stay in the processor's cache
 _MAX_BYTES_IN_MEMORY = 1 << 20
-_COLUMN_TYPES = "dHH"  # the time, then the sensor and the state as places in a list of words
+_COLUMN_TYPES = "dHB"  # the time, then the sensor and the state as places in their lists
+_STATES = list(State)
+_STATE_PLACES = {state: place for place, state in enumerate(_STATES)}
 
 
 def in_columns(rows: Iterator[tuple[Any, ...]]) -> Iterator[Any]:
@@ -43,10 +45,10 @@ class Spool:
             self._in_order = self._in_order and all(map(le, (previous, *times), times))
             previous = times[-1]
             self._lengths.append(len(times))
-            columns = times, list(map(places.__getitem__, sensors)), list(map(places.__getitem__, states))
+            columns = times, map(places.__getitem__, sensors), map(_STATE_PLACES.__getitem__, states)
             for code, column in zip(_COLUMN_TYPES, columns, strict=True):
                 self._file.write(pack(f"{len(times)}{code}", *column))
-        self._words = list(places)
+        self._sensors = list(places)
 
     def __len__(self) -> int:
         return sum(self._lengths)
@@ -54,9 +56,9 @@ class Spool:
     def readings(self) -> Iterator[Reading]:
         """Once only. Rows with equal times keep their order."""
         chunks = self._chunks() if self._in_order else self._sorted_chunks()
-        word = self._words.__getitem__
+        sensor_at, state_at = self._sensors.__getitem__, _STATES.__getitem__
         rows = chain.from_iterable(
-            zip(times, map(word, sensors), map(word, states), strict=True)
+            zip(times, map(sensor_at, sensors), map(state_at, states), strict=True)
             for times, sensors, states in chunks
         )
         return map(tuple.__new__, repeat(Reading), rows)  # much faster than calling Reading

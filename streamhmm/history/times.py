@@ -40,10 +40,13 @@ class TimeReader:
         except ValueError:
             moment = self._respell(text)
         time = moment.timestamp() if moment.tzinfo else self._from_wall_clock(moment)
-        if not 0 <= time <= self._latest:
+        if not self.is_possible(time):
             raise ValueError(f"the time {quote(text)} is {'before 1970' if time < 0 else 'in the future'}")
         self._previous = time
         return time
+
+    def is_possible(self, time: float) -> bool:
+        return 0 <= time <= self._latest
 
     def read_plain(self, texts: list[str]) -> list[float]:
         """As `read`, and far faster, but raises ValueError unless all are ISO 8601 and unremarkable."""

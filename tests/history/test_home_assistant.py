@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from streamhmm.errors import UserError
-from streamhmm.history import read_events
+from streamhmm.history import ReadOptions, read_events
 from streamhmm.home import Home, Sensor
 from tests.history.samples import BARE, HOME, ZONE, at, brief
 
@@ -89,6 +89,15 @@ def test_time_between_runs_is_an_outage(recorder, end, crashed, stop):
         f"{stop} bed unavailable",
         "06:01:00 bed on",
     ]
+
+
+def test_the_recorders_rows_from_the_future_are_left_out(recorder, caplog):
+    path, _, record = recorder
+    record(1, "off", "01:00")
+    record(1, "on", "23:00")
+    options = ReadOptions(latest=at("2026-03-04T12:00"))
+    assert brief(read_events(path, HOME, options)) == ["01:00:00 bed off"]
+    assert "1 states of 'binary_sensor.bed' are dated before 1970 or in the future" in caplog.text
 
 
 def test_a_copy_of_the_recorder_is_left_untouched(recorder):

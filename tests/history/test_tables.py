@@ -184,3 +184,9 @@ def test_bad_labels_are_refused(file, row, message):
 def test_a_label_of_no_length_is_only_remarked_on(file, caplog):
     assert read_labels(file(LABELS + "2026-03-04 07:00,2026-03-04 07:00,nap"), HOME) == []
     assert "line 2: a label that ends as it starts" in caplog.text
+
+
+def test_a_sensor_may_be_named_like_a_state(file):
+    (reading,) = read_events(file("time,sensor,state\n2026-03-04 07:00,off,off\n"), BARE)
+    assert reading.state is State.OFF
+    assert type(reading.sensor) is str

@@ -54,15 +54,18 @@ def _connect(path: Path) -> sqlite3.Connection:
 
 def _changes(source: Source, database: sqlite3.Connection) -> Iterator[Row]:
     entities = _entities(source, database)
-    left_out: Counter[str] = Counter()
+    left_out: Counter[tuple[str, str]] = Counter()
     for time, key, state in database.execute(_CHANGES, [json.dumps(list(entities))]):
         entity, sensor = entities[key]
         try:
-            yield float(time), sensor, entity_state(entity, state)
+            if source.times.is_possible(float(time)):
+                yield float(time), sensor, entity_state(entity, state)
+            else:
+                left_out[entity, "dated before 1970 or in the future"] += 1
         except ValueError:
-            left_out[entity] += 1
-    for entity, count in left_out.items():
-        log.warning("%s: %d states of %s are neither on nor off; left out", source.name, count, quote(entity))
+            left_out[entity, "neither on nor off"] += 1
+    for (entity, fault), count in left_out.items():
+        log.warning("%s: %d states of %s are %s; left out", source.name, count, quote(entity), fault)
 
 
 def _entities(source: Source, database: sqlite3.Connection) -> dict[int, tuple[str, str]]:
