@@ -126,8 +126,7 @@ class Carer:
 
     def _wake(self, time: float) -> None:
         for check in self._unwoken:
-            wait = 0 if check.raised and check.clears_at_once else check.lead
-            check.due = min(check.due, time + wait)
+            check.wake(time)
             self._due = min(self._due, check.due)
         self._unwoken.clear()
 
@@ -145,7 +144,8 @@ class Carer:
             if silenced or subject not in concerns
         ]
         # Once they have heard that there is no sign of life, its consequences are no news.
-        if not (silenced or (check.kind.about_person and self._inactivity.raised)):
+        is_no_news = check.kind.about_person and check is not self._inactivity and self._inactivity.is_known
+        if not (silenced or is_no_news):
             for subject, message in concerns.items():
                 if subject not in check.raised:
                     check.raised[subject] = Alert(now, check.kind, message, subject)

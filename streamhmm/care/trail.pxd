@@ -6,7 +6,7 @@ from .sensors cimport Witness
 cdef class Marks:
     cdef public double life
     cdef public str seen_by
-    cdef public double watched_since, blind_since
+    cdef public double hushed, watched_since, blind_since
     cdef public bint door_is_down
     cdef public double home_time, door
     cdef public bint out, was_in

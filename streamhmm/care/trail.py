@@ -29,6 +29,7 @@ class Place(StrEnum):
 class Marks:
     life: float = 0  # the last sign of it
     seen_by: str = ""
+    hushed: float = 0  # when an alert of no sign of life was last silenced
     watched_since: float = 0  # the end of the last outage that could have hidden them
     blind_since: float = 0  # 0 while enough sensors are available
     door_is_down: bool = False  # so nobody can say whether they are in

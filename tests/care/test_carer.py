@@ -82,6 +82,26 @@ def test_a_snooze_clears_and_the_alert_returns_if_it_still_holds():
     assert story.raised()[-1].time == at(0, "20:00")
 
 
+def test_snoozing_inactivity_does_not_set_off_what_it_was_holding_back():
+    story = Story().tell(until(ordinary(0), 0, "14:00") + row(0, "14:05", "fridge", "on"))
+    story.carer.heed([Silence(at(0, "14:05"), at(0, "19:00"), AlertKind.LEFT_OPEN)], [])
+    story.tell(then=at(0, "20:00"))
+    assert story.kinds == ["inactivity"]
+    snooze = [Silence(at(0, "20:00"), at(1, "04:00"), AlertKind.INACTIVITY)]
+    story.carer.heed(snooze, [])
+    story.tell(then=at(0, "21:00")).restart().carer.heed(snooze, [])
+    story.tell(then=at(0, "22:00"))
+    assert story.kinds == ["inactivity"]
+    story.tell(pulse(0, "22:00", "hall"), at(0, "23:00"))
+    assert story.kinds == ["inactivity", "left_open"]
+
+
+def test_inactivity_that_was_snoozed_before_it_was_told_holds_nothing_back():
+    story = Story(limits={"fridge_open_minutes": 360}).tell(row(0, "12:00", "fridge", "on"))
+    story.carer.heed([Silence(at(0, "12:00"), at(1, "12:00"), AlertKind.INACTIVITY)], [])
+    assert story.tell(then=at(0, "23:00")).kinds == ["left_open"]
+
+
 def test_a_pause_spares_equipment_alerts_and_expires_by_itself():
     story = Story().tell(until(ordinary(0), 0, "10:30"))
     story.carer.heed([Silence(at(0, "00:00"), at(7, "00:00"))], [])

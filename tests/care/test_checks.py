@@ -139,6 +139,13 @@ def test_an_unusual_day_is_told_once_and_not_when_a_sensor_was_down():
     assert story.cleared("unusual_day") == [at(3, "00:00")]
 
 
+def test_a_day_that_begins_late_is_judged_at_noon_all_the_same():
+    looks = []
+    late = row(1, "10:00", "bed", "off") + [each for each in ordinary(1) if each.time > at(1, "10:00")]
+    Story(judge=looks.append).tell(ordinary(0) + late)
+    assert looks == [at(1, clock) for clock in ("12:20", "16:20", "20:20")]
+
+
 def live(story, first, stop, sleep=lambda day: 8, without=()):
     for day in range(first, stop):
         asleep = at(day, "23:00")

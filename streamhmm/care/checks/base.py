@@ -32,6 +32,10 @@ class Check:
         """All that is the matter now. Whatever is not due yet goes through `reached`."""
         raise NotImplementedError
 
+    def wake(self, time: float) -> None:
+        """Called for the first event since its last look."""
+        self.due = min(self.due, time if self.raised and self.clears_at_once else time + self.lead)
+
     def resume(self, alerts: Iterable[Alert], current_names: Mapping[str, str]) -> None:
         """Take up the alerts of an earlier run. They follow a renamed sensor, unless it has its own."""
         self.raised = {alert.subject: alert for alert in alerts}

@@ -7,7 +7,7 @@ from streamhmm.care.patience import Patience, habit
 from streamhmm.care.trail import LONGEST_HABIT, Place
 from streamhmm.config.alerts import LimitsConfig
 from streamhmm.home import HOUR, MINUTE, Kind
-from streamhmm.home.alerts import AlertKind
+from streamhmm.home.alerts import Alert, AlertKind
 
 AIM = 4 * HOUR  # for noticing a fall by day
 _NIGHT = habit(21, 14)
@@ -47,6 +47,16 @@ class Inactivity(Check):
         indoors = sum(not (each.is_bed or each.is_entrance) for each in facts.lookouts)
         if indoors < FEW_SENSORS or not any(each.is_entrance for each in facts.lookouts):
             self._patience[Place.UP] = _UP_WITH_FEW
+
+    @property
+    def is_known(self) -> bool:
+        """Whether the present quiet has been told. Snoozing its alert does not untell it."""
+        return bool(self.raised) or self.facts.marks.hushed > self.facts.marks.life
+
+    def clear(self, subject: str, now: float, reason: str = "") -> Alert:
+        if reason:
+            self.facts.marks.hushed = now
+        return super().clear(subject, now, reason)
 
     def concerns(self, now: float) -> Concerns:
         facts, start = self.facts, self.facts.trail.quiet_since

@@ -6,7 +6,7 @@ from datetime import time
 from streamhmm.care.checks.base import AS_BEFORE, Check, Concerns
 from streamhmm.care.facts import Facts
 from streamhmm.config.alerts import LimitsConfig
-from streamhmm.home import HOUR, Kind
+from streamhmm.home import Kind
 from streamhmm.home.alerts import AlertKind
 from streamhmm.routines import Today
 
@@ -20,12 +20,13 @@ DayJudge = Callable[[float], Today | None]
 class UnusualDay(Check):
     kind = AlertKind.UNUSUAL_DAY
     outcome = "That day is over."
-    clears_at_once = False
-    lead = 4 * HOUR
 
     def __init__(self, facts: Facts, limits: LimitsConfig, judge: DayJudge) -> None:
         super().__init__(facts, limits)
         self._judge = judge
+
+    def wake(self, time: float) -> None:
+        self._await_look(time)
 
     def concerns(self, now: float) -> Concerns:
         clock = self.facts.clock
@@ -34,11 +35,14 @@ class UnusualDay(Check):
             self.reached(clock.next(time(0), now), now)
             yield "", AS_BEFORE
         elif self.facts.marks.life > midnight:
-            self.reached(min(clock.next(look, now) for look in LOOKS), now)
+            self._await_look(now)
             if any(clock.last(look, now) == now for look in LOOKS) and self._seen_whole(midnight):
                 today = self._judge(now)
                 if today and today.unusual:
                     yield "", today.reason
+
+    def _await_look(self, now: float) -> None:
+        self.reached(min(self.facts.clock.next(look, now) for look in LOOKS), now)
 
     def _seen_whole(self, midnight: float) -> bool:
         facts = self.facts
