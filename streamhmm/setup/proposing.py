@@ -24,10 +24,16 @@ APPLIANCE_WATTS = {"on_above": 100, "off_below": 20}
 class Proposal(NamedTuple):
     name: str
     label: str
+    sense: Sense
     kind: Kind
     room: Room | None
     settings: dict[str, Any]
     warnings: tuple[str, ...] = ()
+
+    @property
+    def is_mat_on_contact(self) -> bool:
+        """Weight closes a mat, and a closed contact reads as off."""
+        return self.sense is Sense.CONTACT and self.kind in (Kind.BED, Kind.SEAT)
 
 
 class Survey(NamedTuple):
@@ -56,11 +62,9 @@ def survey(messages: Mapping[str, bytes], prefix: str) -> Survey:
         elif not _is_readable(settings):
             findings.left_out["not readable"].append(label)
         else:
-            name, room = (
-                _free_name(label, proposals),
-                guess_room(label, candidate.area[:MAX_LABEL_LENGTH], kind),
-            )
-            proposals[name] = Proposal(name, label, kind, room, settings, candidate.warnings)
+            name = _free_name(label, proposals)
+            room = guess_room(label, candidate.area[:MAX_LABEL_LENGTH], kind)
+            proposals[name] = Proposal(name, label, candidate.sense, kind, room, settings, candidate.warnings)
     return Survey(sorted(proposals.values(), key=lambda proposal: proposal.name), findings.left_out)
 
 

@@ -14,6 +14,7 @@ from streamhmm.setup.proposing import Proposal, gather_warnings
 from streamhmm.setup.text import printable
 
 _WIDTH = 100
+_INVERT_MAT = "invert = true  # weight closes a mat, and a closed contact reads as off\n"
 _BY_HAND = """\
 # More sensors can be added by hand, on any topic or serial port:
 #
@@ -42,11 +43,14 @@ def configuration(timezone: str, mqtt: Mapping[str, Any], prefix: str, proposals
     blocks.append(
         _comment(f"kind: {', '.join(Kind)}. Here presence means that a resident's phone is home.")
         + _comment(f"room: {', '.join(Room)}.")
-        + _comment("On means open, occupied or moving. If `watch` shows the opposite, add `invert = true`.")
+        + _comment(
+            "On means open, occupied or moving. If `watch` shows the opposite, set or remove `invert = true`."
+        )
     )
     for each in proposals:
         keys = {"kind": each.kind, "room": each.room, **each.settings}
-        blocks.append(_comment(each.label) + _table(f"sensors.{_key(each.name)}", keys))
+        table = _table(f"sensors.{_key(each.name)}", keys)
+        blocks.append(_comment(each.label) + table + (_INVERT_MAT if each.is_mat_on_contact else ""))
     return "\n".join([*blocks, _BY_HAND])
 
 

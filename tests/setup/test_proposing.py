@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from streamhmm.adapters import Decoder
 from streamhmm.config import Config
+from streamhmm.home import Kind
 from streamhmm.homeassistant.discovery import discovery_message
 from streamhmm.homeassistant.topics import Topics
 from streamhmm.setup import zigbee2mqtt
@@ -44,6 +45,23 @@ def test_each_sensor_is_proposed_once_with_its_kind_and_room():
         "node_bed_mat": ("bed", "bedroom"),
         "sofa": ("seat", None),
     }
+
+
+@pytest.mark.parametrize(
+    ("name", "sense", "corrected_kind", "inverted"),
+    [
+        ("bed", "contact", None, True),
+        ("bed", "contact", Kind.DOOR, False),
+        ("spare", "contact", Kind.SEAT, True),
+        ("bed", "occupancy", None, False),
+    ],
+)
+def test_a_mat_that_closes_a_contact_is_on_while_occupied(name, sense, corrected_kind, inverted):
+    (proposal,) = propose({DEVICES: [zigbee_device(name, binary(sense))]}).values()
+    text = configuration(
+        "UTC", {}, "homeassistant", [proposal._replace(kind=corrected_kind or proposal.kind)]
+    )
+    assert Config.model_validate(tomllib.loads(text)).sensors[name].invert is inverted
 
 
 def test_what_is_left_out_is_named():
