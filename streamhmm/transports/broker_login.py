@@ -58,7 +58,7 @@ def read_password(config: MqttConfig) -> str | None:
         return config.password.get_secret_value()
     path = _password_path(config)
     try:
-        return path.read_text(encoding="utf-8").rstrip("\r\n") or None if path else None
+        return path.read_text(encoding="utf-8-sig").rstrip("\r\n") or None if path else None
     except OSError as error:
         raise UserError(f"cannot read the broker's password from {path}: {error.strerror}") from None
     except UnicodeDecodeError:

@@ -4,7 +4,7 @@ import tracemalloc
 import pytest
 
 from streamhmm.config.sources import MqttConfig
-from streamhmm.transports.broker_login import BrokerLogin
+from streamhmm.transports.broker_login import BrokerLogin, read_password
 from streamhmm.transports.mqtt import MqttSource
 from streamhmm.transports.source import Message
 from tests.support.rig import FakeMachine
@@ -61,3 +61,8 @@ def test_a_backlog_stays_one_however_slowly_it_is_stored(mosquitto, source, dial
     eventually(take_a_slow_turn)
     source.close()
     assert all(message.backlog for message in heard)
+
+
+def test_a_password_file_may_come_from_windows(tmp_path):
+    (path := tmp_path / "password").write_bytes("\ufeffsecret\r\n".encode())
+    assert read_password(MqttConfig(username="pi", password_file=path)) == "secret"
