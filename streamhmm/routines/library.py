@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
+from statistics import median
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -67,7 +68,7 @@ class Routines(NamedTuple):
         share = float(np.mean(past < surprise - _TIE_NATS))
         usual = np.tensordot(self.kinds.priors[:, today.weekday()], self.kinds.usual, axes=1)
         rare = (days[0] != MISSING) & (usual[np.arange(HOURS), days[0]] < _RARE_SHARE)
-        excess = surprise - np.median(past)
+        excess = surprise - median(past)  # numpy's would load its masked arrays into the daemon
         reason = describe_difference(np.where(rare, days[0], MISSING), usual)
         is_strange = share >= _UNUSUAL_SHARE and excess >= _UNUSUAL_NATS and rare.sum() >= _UNUSUAL_HOURS
         return Today(
