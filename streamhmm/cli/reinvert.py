@@ -18,7 +18,7 @@ from streamhmm.storage.upkeep import reinvert
     "--since",
     type=click.DateTime(["%Y-%m-%d", "%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%d %H:%M:%S"]),
     metavar="TIME",
-    help="Leave what came before 2026-03-04 or 2026-03-04T07:00, say, as it is.",
+    help="Leave what came before as it is. Such as 2026-03-04 or 2026-03-04T07:00.",
 )
 @config_option
 def command(sensor: str, since: datetime | None, config: Config) -> None:
