@@ -17,6 +17,7 @@ from streamhmm.home import Home, Label, Reading
 from streamhmm.home.overlaps import without_overlaps
 
 _RECOGNISERS = (recorder.recognise, uci.recognise, download.recognise, own.recognise, casas.recognise)
+_PACKED = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")  # xlsx, ods or zip; xls; gzip
 
 
 class History(NamedTuple):
@@ -73,6 +74,10 @@ def _opened(path: Path, home: Home, options: ReadOptions) -> Iterator[tuple[Sour
 
 
 def _recognise(source: Source) -> Format:
+    if source.signature.startswith(_PACKED):
+        raise UserError(
+            f"{source.name}: this is a workbook or an archive. Save it as 'CSV UTF-8', or unpack it"
+        )
     for recognise in _RECOGNISERS:
         if found := recognise(source):
             return found

@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import cached_property
@@ -13,13 +14,14 @@ from typing import TextIO
 from streamhmm.errors import UserError
 from streamhmm.history.dates import DateReader
 from streamhmm.history.names import SensorNames
-from streamhmm.history.options import ReadOptions
+from streamhmm.history.options import DEFAULTS, ReadOptions
 from streamhmm.history.problems import Problems
 from streamhmm.history.times import TimeReader
 from streamhmm.home import Home
 
 HEAD_LINES = 100  # a header has to be among these
 _HEAD_CHARACTERS = 100_000
+_SIGNATURE_BYTES = 16
 _BLOCK_CHARACTERS = 16_384
 
 
@@ -31,6 +33,8 @@ class Source:
         self.problems = Problems(name, skip_bad_rows=options.skip_bad_rows)
         self.sensors = SensorNames(name, home)
         self.line = 0  # the number of the one being read
+        with path.open("rb") as file:
+            self.signature = file.read(_SIGNATURE_BYTES)
         self._options = options
         self._skipped = 0
         dates = DateReader(options.date_order, self._lines_again)
@@ -75,14 +79,17 @@ class Source:
 
     @contextmanager
     def _open(self) -> Iterator[TextIO]:
-        encoding = self._options.encoding
+        is_utf16 = self.signature.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+        encoding = (
+            "utf-16" if is_utf16 and self._options.encoding == DEFAULTS.encoding else self._options.encoding
+        )
         try:
             with self.path.open(encoding=encoding) as stream:
                 yield stream
         except UnicodeError:
             raise UserError(
                 f"{self.name}: this is not {encoding.removesuffix('-sig').upper()} text. Save it as "
-                "'CSV UTF-8', or name its encoding, such as --encoding cp1252 or --encoding utf-16"
+                "'CSV UTF-8', or name its encoding, such as --encoding cp1252"
             ) from None
 
 

@@ -1,3 +1,4 @@
+import gzip
 import os
 import random
 import threading
@@ -76,7 +77,9 @@ def test_skipped_rows_are_still_reported(file, caplog):
         ("when,what\n1,2\n", "no header names the columns"),
         (LABELS, "holds labels"),
         ("date," + CLEAN.replace("2026-03-04T", ","), "line 2: '07:15:02' has no date"),
-        (CLEAN.encode("utf-16"), "not UTF-8 text.*--encoding"),
+        (CLEAN.replace("bed", "sofá").encode("cp1252"), "not UTF-8 text.*--encoding"),
+        (gzip.compress(CLEAN.encode(), mtime=0), "workbook or an archive"),
+        (b"PK\x03\x04\x14\x00\x06\x00\x08\x00\xe4", "workbook or an archive"),
         (CLEAN.replace("bed", '"bed'), "line 2: a quotation mark"),
         (CLEAN.replace("off\n", 'off,"note\n', 1), "line 2: a quotation mark"),
         ("\n".join([LINES[1], LINES[0], LINES[2]]), "line 1: this row stands above the header"),
@@ -94,6 +97,12 @@ def test_refusals_name_the_cause(file, content, message):
 def test_another_encoding_can_be_named(file):
     path = file(CLEAN.replace("bed", "sofá").encode("cp1252"))
     assert next(read_events(path, BARE, ReadOptions(encoding="cp1252"))).sensor == "sofá"
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf_16_is_known_by_its_mark(file, encoding):
+    marked = file(f"\ufeff{CLEAN}".encode(encoding), "marked")
+    assert list(read_events(marked, HOME)) == list(read_events(file(CLEAN), HOME))
 
 
 def test_a_pipe_can_be_read(tmp_path):

@@ -30,8 +30,7 @@ _ENDED_RUNS = """SELECT "end", closed_incorrect FROM recorder_runs
 
 
 def recognise(source: Source) -> Format | None:
-    with source.path.open("rb") as file:
-        is_database = file.read(len(_SQLITE_MAGIC)) == _SQLITE_MAGIC
+    is_database = source.signature.startswith(_SQLITE_MAGIC)
     return Format(row_by_row(_events), refine_events=first_rows_as_levels) if is_database else None
 
 
