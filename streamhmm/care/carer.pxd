@@ -6,7 +6,7 @@ from .facts cimport Facts
 cdef class Carer:
     cdef readonly object memory
     cdef readonly Facts facts
-    cdef object _home, _off, _silences, _inactivity, _battery, _slow_change
+    cdef object _off, _silences, _inactivity, _battery, _slow_change
     cdef list _checks, _unwoken
     cdef double _due
 

@@ -13,7 +13,6 @@ from streamhmm.care.checks.equipment import LowBattery, Outage, SensorSilent, Se
 from streamhmm.care.checks.inactivity import Inactivity
 from streamhmm.care.checks.slow_change import SlowChange
 from streamhmm.care.checks.unusual_day import DayJudge, UnusualDay
-from streamhmm.care.diary import all_meanings
 from streamhmm.care.facts import Facts, News
 from streamhmm.care.memory import Memory
 from streamhmm.config.alerts import AlertsConfig
@@ -33,7 +32,6 @@ class Carer:
         active: Sequence[Alert] = (),
     ) -> None:
         self.memory = memory
-        self._home = home
         self.facts = facts = Facts(home, memory.knowledge)
         limits = settings.limits
         self._off = set(settings.off if settings.enabled else AlertKind)
@@ -75,7 +73,7 @@ class Carer:
     ) -> list[Alert]:
         """Take readings in time order, then move the clock to `now`. Returns what was raised or cleared."""
         if episodes:
-            self.memory.diary.write(episodes, all_meanings(self._home, meanings))
+            self.memory.diary.write(episodes, meanings)
         changes: list[Alert] = []
         for time, sensor, state in readings:
             time = self._advance(time, changes)

@@ -6,7 +6,7 @@ from itertools import pairwise
 from math import inf
 from typing import NamedTuple
 
-from streamhmm.home import HOUR, MINUTE, UNKNOWN, BuiltIn, Episode, Home, Label
+from streamhmm.home import HOUR, MINUTE, UNKNOWN, BuiltIn, Episode, Label
 
 SETTLED_AFTER = 20 * MINUTE  # an episode is known by then, live as in a replay
 LONGEST_WAKING = HOUR  # up for longer, and the night is over
@@ -49,11 +49,6 @@ class Diary:
     def forget(self, before: float) -> None:
         over = sum(start <= before for start, _ in self.turns) - 1
         del self.turns[: max(0, over)]
-
-
-def all_meanings(home: Home, of_model: Mapping[str, BuiltIn]) -> dict[str, BuiltIn]:
-    """History can hold built-in names that the user's own have since replaced."""
-    return {**{each.value: each for each in BuiltIn}, **of_model, **home.meanings}
 
 
 def hours_of(spans: Iterable[Label], meaning: str) -> float:

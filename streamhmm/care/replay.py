@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from streamhmm.care.carer import Carer
-from streamhmm.care.diary import all_meanings
 from streamhmm.care.memory import Memory
 from streamhmm.config import Config
 from streamhmm.config.alerts import AlertsConfig
@@ -24,7 +23,7 @@ MAX_WAITING_EPISODES = 20_000  # no day is judged while a key sensor is down, wh
 def replay_alerts(model: Model, config: Config | None, readings: Iterable[Reading]) -> Iterator[Alert]:
     """Each as it was raised. Without a configuration, the model's home and the default limits apply."""
     home = config.home if config else model.home
-    meanings = all_meanings(home, model.meanings)
+    meanings = home.all_meanings(model.meanings)
     # No check asks what is believed at the moment, so half of a recogniser will do.
     stepper, decoder = Stepper(list(home.sensors)), Decoder(adapt(model, home))
     days = DayWatch(home.zone, meanings)

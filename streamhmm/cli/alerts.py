@@ -5,7 +5,7 @@ from datetime import datetime
 
 import click
 
-from streamhmm.cli.options import config_option
+from streamhmm.cli.options import DATE, config_option, say_time
 from streamhmm.config import Config
 from streamhmm.errors import UserError
 from streamhmm.home import DAY, day_bounds
@@ -18,7 +18,6 @@ from streamhmm.storage.notices import Notices
 from streamhmm.transports.heartbeat import beat
 from streamhmm.transports.phones import MAX_SECONDS, Sending, describe_phone, require_apprise
 
-_DATE = click.DateTime(["%Y-%m-%d"])
 _MAX_PAUSE_DAYS = 366  # anything longer is a mistyped year
 
 
@@ -43,7 +42,7 @@ def list_(days: int, config: Config) -> None:
         lines = [_line(alert, config) for alert in alerts.between(now - days * DAY)] or ["No alerts."]
         for start, end, kind in alerts.silences(now):
             what = f"{kind} is snoozed" if kind else "Alerts about the person are paused"
-            lines.append(f"{what} from {_say(start, config)} until {_say(end, config)}.")
+            lines.append(f"{what} from {say_time(start, config)} until {say_time(end, config)}.")
         notices = Notices(database, config.alerts.phones)
         for position, phone in enumerate(config.alerts.phones):
             if waiting := notices.waiting(phone):
@@ -63,12 +62,12 @@ def snooze(kinds: tuple[str, ...], hours: float, config: Config) -> None:
         if not chosen:
             raise UserError("no alert is active; name a kind to snooze it beforehand")
         until = alerts.snooze(map(AlertKind, chosen), now, hours)
-    click.echo(f"Snoozed {', '.join(chosen)} until {_say(until, config)}.")
+    click.echo(f"Snoozed {', '.join(chosen)} until {say_time(until, config)}.")
 
 
 @command.command()
-@click.argument("first", type=_DATE, metavar="FIRST")
-@click.argument("last", type=_DATE, required=False, metavar="[LAST]")
+@click.argument("first", type=DATE, metavar="FIRST")
+@click.argument("last", type=DATE, required=False, metavar="[LAST]")
 @config_option
 def pause(first: datetime, last: datetime | None, config: Config) -> None:
     """Raise no alerts about the person from FIRST to LAST, such as 2026-08-03, both included."""
@@ -125,10 +124,6 @@ def _try_deliveries(config: Config) -> Iterator[tuple[str, str]]:
         yield "heartbeat", beat(config.alerts.heartbeat)
 
 
-def _say(moment: float, config: Config) -> str:
-    return f"{datetime.fromtimestamp(moment, config.home.zone):%Y-%m-%d %H:%M}"
-
-
 def _line(alert: Alert, config: Config) -> str:
-    state = "ACTIVE" if alert.cleared is None else f"cleared {_say(alert.cleared, config)}"
-    return f"{_say(alert.time, config)}  {alert.kind}  {state}\n    {alert.message}"
+    state = "ACTIVE" if alert.cleared is None else f"cleared {say_time(alert.cleared, config)}"
+    return f"{say_time(alert.time, config)}  {alert.kind}  {state}\n    {alert.message}"

@@ -188,7 +188,7 @@ def test_pinning_twice_keeps_the_baseline():
 def test_configured_and_built_in_meanings_count_although_the_model_lacks_them():
     config = Config.model_validate({"sensors": FLAT, "activities": {"siesta": {"means": "sleeping"}}})
     carer = Carer(config.home, config.alerts, lambda now: None, Memory())
-    carer.observe([], [Episode(1, 2, "siesta"), Episode(2, 3, "cooking")], {})
+    carer.observe([], [Episode(1, 2, "siesta"), Episode(2, 3, "cooking")], config.home.all_meanings({}))
     assert [span.activity for span in carer.memory.diary.between(1, 3)] == ["sleeping", "cooking"]
 
 
