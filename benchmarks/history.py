@@ -6,16 +6,14 @@ python -m benchmarks.history [--days 400]
 import argparse
 import csv
 import random
-import subprocess
-import sys
 from collections import deque
 from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import process_time
 from zoneinfo import ZoneInfo
 
+from benchmarks.timing import command_cost, cpu_seconds
 from streamhmm.history import read_events
 from streamhmm.home import Home, Reading, format_time
 from streamhmm.simulation import BUSY, simulate
@@ -26,11 +24,6 @@ SPELLINGS: dict[str, Callable[[float], str]] = {
     "no offsets": lambda time: f"{datetime.fromtimestamp(time, ZONE):%Y-%m-%dT%H:%M:%S}",
     "spreadsheet": lambda time: f"{datetime.fromtimestamp(time, ZONE):%d/%m/%Y %H:%M:%S}",
 }
-# Linux counts what a child inherits towards its peak memory, so a small process in between starts it.
-MEASURE = """import os, subprocess, sys
-*_, status, usage = os.wait4(subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL).pid, 0)
-print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
-sys.exit(bool(status))"""
 
 
 def write(path: Path, readings: list[Reading], spell: Callable[[float], str]) -> Path:
@@ -51,26 +44,11 @@ def write_download(path: Path, readings: list[Reading]) -> Path:
     return path
 
 
-def cpu_seconds(work: Callable[[], object]) -> float:
-    start = process_time()
-    work()
-    return process_time() - start
-
-
 def time_reading(title: str, path: Path) -> None:
     with path.open() as file:
         floor = cpu_seconds(lambda: deque(csv.reader(file), 0))
     ours = cpu_seconds(lambda: deque(read_events(path, Home(ZONE)), 0))
     print(f"{'read, ' + title:24}{ours:6.2f} s  {ours / floor:4.1f} times csv.reader alone", flush=True)
-
-
-def command_cost(*arguments: str | Path, folder: Path | None = None) -> tuple[float, float]:
-    """Its seconds of CPU and its peak megabytes."""
-    command = [sys.executable, "-c", MEASURE, sys.executable, "-m", "streamhmm", *arguments]
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    seconds, megabytes = map(float, done.stdout.split())
-    return seconds, megabytes
 
 
 def main() -> None:

@@ -15,6 +15,7 @@ import numpy as np
 from hmmlearn import hmm as hmmlearn
 from threadpoolctl import threadpool_limits
 
+from benchmarks.timing import Call, best_seconds
 from streamhmm.hmm import (
     CategoricalHMM,
     Dynamics,
@@ -29,22 +30,6 @@ STATES = (3, 11, 33, 64)
 SYMBOLS = 16
 SHAPES = {"100 steps": (1, 100), "1,000 x 50 steps": (1000, 50), "1,000,000 steps": (1, 1_000_000)}
 MODES = ("log", "scaling")
-SECONDS_PER_TIMING = 0.3
-
-Call = Callable[[], object]
-
-
-def best_seconds(*calls: Call, clock: Callable[[], float] = time.process_time) -> np.ndarray:
-    """The least time of each. They take turns, so that a busy moment slows them alike."""
-    best, rounds, total = np.full(len(calls), np.inf), 0, 0.0
-    while total < SECONDS_PER_TIMING or (rounds < 5 and total < 2):
-        for at, call in enumerate(calls):
-            began = clock()
-            call()
-            seconds = clock() - began
-            best[at], total = min(best[at], seconds), total + seconds
-        rounds += 1
-    return best
 
 
 def our_calls(model: CategoricalHMM, sequences: list[np.ndarray]) -> dict[str, Call]:

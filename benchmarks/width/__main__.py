@@ -1,16 +1,15 @@
 """Every command, page view and function of the HMM library, on homes of several sizes. Linux only.
 
-python -m benchmarks.width [--sizes day year decade mansion] [--parts files journal daemon library]
+python -m benchmarks.width [--sizes day year] [--parts files library] [--rows replay] [--write docs/speed.md]
 """
 
 import argparse
-import sys
-from collections import defaultdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from benchmarks.timing import Cost
 from benchmarks.width import commands, daemon, library
-from benchmarks.width.sizes import SIZES, Cost, Subject
+from benchmarks.width.sizes import SIZES, Subject
 
 PARTS = {
     "files": commands.on_files,
@@ -20,36 +19,40 @@ PARTS = {
 }
 
 
-def cell(cost: Cost | None) -> str:
-    if not cost:
-        return ""
+def cell(cost: Cost) -> str:
     seconds, megabytes = cost
-    time = f"{seconds:.1f} s" if seconds >= 1 else f"{float(f'{seconds * 1000:.2g}'):g} ms"
+    milliseconds = float(f"{seconds * 1000:.2g}")
+    time = f"{seconds:.1f} s" if milliseconds >= 1000 else f"{milliseconds:g} ms"
     return f"{time}, {megabytes:.0f} MB"
 
 
-def print_table(title: str, rows: dict[str, dict[str, Cost]], sizes: list[str]) -> None:
-    print(f"\n| {title} | {' | '.join(sizes)} |\n|---|{'--:|' * len(sizes)}")
-    for name, costs in rows.items():
-        print(f"| {name} | {' | '.join(cell(costs.get(size)) for size in sizes)} |")
+def write_cell(page: Path, row: str, size: str, text: str) -> None:
+    """The page's tables have a column for each of SIZES, in order."""
+    lines = page.read_text().split("\n")
+    (number,) = [number for number, line in enumerate(lines) if line.startswith(f"| {row} |")]
+    cells = lines[number].split("|")
+    cells[2 + list(SIZES).index(size)] = f" {text} "
+    lines[number] = "|".join(cells)
+    page.write_text("\n".join(lines))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--sizes", nargs="+", choices=SIZES, default=list(SIZES))
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
-    parser.add_argument("--skip", nargs="+", default=[], help="leave out commands by words in their rows")
+    parser.add_argument(
+        "--rows", nargs="+", default=[""], help="only those with any of these words; never the daemon's"
+    )
+    parser.add_argument("--write", type=Path, metavar="PAGE", help="put each figure in its cell there")
     chosen = parser.parse_args()
-    tables = {part: defaultdict(dict) for part in PARTS if part in chosen.parts}
     for size in chosen.sizes:
         with TemporaryDirectory() as folder:
-            subject = Subject(Path(folder), *SIZES[size], chosen.skip)
-            for part, rows in tables.items():
-                for name, cost in PARTS[part](subject):
-                    rows[name][size] = cost
-                    print(f"{size}: {name}: {cell(cost)}", file=sys.stderr)
-    for part, rows in tables.items():
-        print_table(part, rows, chosen.sizes)
+            subject = Subject(Path(folder), *SIZES[size], chosen.rows)
+            for part in (part for part in PARTS if part in chosen.parts):
+                for row, cost in PARTS[part](subject):
+                    print(f"{size}: {row}: {cell(cost)}", flush=True)
+                    if chosen.write:
+                        write_cell(chosen.write, row, size, cell(cost))
 
 
 if __name__ == "__main__":

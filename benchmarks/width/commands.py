@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 
-from benchmarks.width.sizes import Cost, Subject
+from benchmarks.timing import Cost
+from benchmarks.width.sizes import Subject
 
 IMPORT = "import events.csv labels.csv"
 
 
 def on_files(subject: Subject) -> Iterator[tuple[str, Cost]]:
-    subject.write_files()
     train = "train events.csv --config home.toml --output model"
     replay = "replay events.csv --model model"
     lines = {
         "`--help`": "--help",
+        "`evaluate`": "evaluate events.csv --labels diary.csv --config home.toml --report report.html",
         "`train`, no labels": train,
         "`train`, a label a day": f"{train} --labels labels.csv",
         "`train`, all labelled": f"{train} --labels diary.csv",
@@ -20,13 +21,12 @@ def on_files(subject: Subject) -> Iterator[tuple[str, Cost]]:
         "`replay --live`": f"{replay} --live",
         "`replay --alerts`": f"{replay} --alerts",
     }
-    if subject.simulation.days > 1:
-        lines["`evaluate`"] = "evaluate events.csv --labels diary.csv --config home.toml --report report.html"
-    return subject.costs(lines)
+    if subject.simulation.days == 1:
+        del lines["`evaluate`"]  # it tests each day on a model of the others
+    return subject.costs(lines, ["`train`, all labelled"])
 
 
 def on_journal(subject: Subject) -> Iterator[tuple[str, Cost]]:
-    subject.write_files()
     lines = {
         "`import`": IMPORT,
         "`import` again": IMPORT,
@@ -40,4 +40,4 @@ def on_journal(subject: Subject) -> Iterator[tuple[str, Cost]]:
         "`models`": "models",
         "`alerts`": "alerts",
     }
-    return subject.costs(lines)
+    return subject.costs(lines, ["`import`", "`retrain`, the first"])

@@ -6,8 +6,9 @@ from datetime import timedelta
 from subprocess import DEVNULL, Popen
 
 from benchmarks.daemon.footprint import AVAILABILITY, cpu_seconds, kernel_figure
+from benchmarks.timing import Cost
 from benchmarks.width.commands import IMPORT
-from benchmarks.width.sizes import Cost, Subject
+from benchmarks.width.sizes import Subject
 from tests.setup.announcements import binary, zigbee_device
 from tests.support.brokers import Mosquitto
 from tests.support.processes import COMMAND, DaemonProcess
@@ -19,6 +20,8 @@ QUIET_SECONDS = 0.5
 
 
 def costs(subject: Subject) -> Iterator[tuple[str, Cost]]:
+    if not subject.wants(""):  # these rows build on each other, so they come all or none
+        return
     if not (subject.folder / "state").exists():
         subject.write_files()
         subject.cost(IMPORT)
@@ -85,7 +88,7 @@ def _views(subject: Subject, daemon: DaemonProcess, port: int) -> Iterator[tuple
         for _ in range(REPEATS):
             assert (answer := fetch(port, f"/api/{path}", *rest)).status == 200, answer
         seconds, megabytes = _so_far(daemon)
-        yield f"Page: {name}", ((seconds - before) / REPEATS, megabytes)
+        yield name, ((seconds - before) / REPEATS, megabytes)
 
 
 def _so_far(daemon: DaemonProcess) -> Cost:

@@ -6,8 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from benchmarks.hmm_speed import best_seconds
-from benchmarks.width.sizes import Cost, Subject
+from benchmarks.timing import Cost, best_seconds
+from benchmarks.width.sizes import Subject
 from streamhmm import hmm
 from streamhmm.home import DAY, MINUTE, BuiltIn
 
@@ -17,6 +17,8 @@ STEPS_A_DAY = DAY // MINUTE
 def costs(subject: Subject) -> Iterator[tuple[str, Cost]]:
     """The memory is what a call allocates, its result included."""
     for name, call in _calls(len(subject.simulation.home.sensors), subject.simulation.days).items():
+        if not subject.wants(name):
+            continue
         tracemalloc.start()
         call()
         _, peak = tracemalloc.get_traced_memory()
