@@ -9,8 +9,6 @@ from pydantic_core import from_json
 
 from streamhmm.config.sensors import as_text
 
-# The largest sensor messages, such as a Shelly's full status, take a few kilobytes.
-MAX_PAYLOAD_BYTES = 65_536
 MISSING = object()  # unlike null, which names a reading that has no value yet
 
 Path = tuple[str, ...]
@@ -27,8 +25,6 @@ def quote(value: Any) -> str:
 
 def parse(payload: bytes, pattern: re.Pattern[str] | None) -> Any:
     """The named groups of `pattern`; without one, JSON or else bare text."""
-    if len(payload) > MAX_PAYLOAD_BYTES:
-        raise Malformed(f"the message is longer than {MAX_PAYLOAD_BYTES} bytes")
     if pattern is None and payload[0] in b'{["':
         try:
             return from_json(payload)

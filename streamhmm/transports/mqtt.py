@@ -19,7 +19,7 @@ from streamhmm.transports.source import Arrival, Dropped, LinkChange, Message
 
 log = logging.getLogger(__name__)
 
-MAX_PAYLOAD_BYTES = 64 * 1024  # a sensor's message is a few hundred
+MAX_PAYLOAD_BYTES = 64 * 1024  # the largest sensor messages, such as a Shelly's full status, take a few KiB
 BATCH_PACKETS = 256
 FIRST_RETRY_SECONDS, LAST_RETRY_SECONDS = 0.25, 8.0
 # A full queue or an ACL can swallow the marker. The wait for it ends at the first pause between these two.
