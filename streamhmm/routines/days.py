@@ -45,7 +45,10 @@ def hourly(
     starts = np.array(
         [[datetime.combine(day, time(hour), zone).timestamp() for hour in range(HOURS)] for day in dates]
     ).reshape(-1, HOURS)
-    minutes = one_hot(timeline.codes_at(starts[..., None] + _MINUTES_OF_AN_HOUR)).sum(axis=2)
+    minutes = np.empty((*starts.shape, len(Doing)), np.intp)
+    for day, hours in enumerate(starts):  # all days at once would take megabytes of fresh memory
+        codes = timeline.codes_at(hours[:, None] + _MINUTES_OF_AN_HOUR)
+        minutes[day] = (codes[:, None] == np.arange(len(Doing))[:, None]).sum(axis=2)
     known = (2 * minutes.sum(axis=2) > len(_MINUTES_OF_AN_HOUR)) & (starts + HOUR <= end)
     return np.where(known, minutes.argmax(axis=2), MISSING)
 
