@@ -154,3 +154,11 @@ def test_on_the_event_clock_a_source_is_out_once_time_passes_without_it(tmp_path
     rig.arrive(Message(b"fridge,on,2025-06-15T15:08:00Z"))
     rig.start()
     assert rig.rows("bed") == [(0, "on"), (0, "unavailable"), (60, "on")]
+
+
+def test_a_gateway_s_greeting_before_the_first_event_is_no_loss(rig_with):
+    rig = rig_with(top='clock = "events"', fridge='availability = "gateway"')
+    rig.say("gateway", "online", retained=True)
+    assert not rig.daemon.status().drops
+    rig.say("fridge", "on")
+    assert rig.daemon.status().drops == {"without a time": 1}

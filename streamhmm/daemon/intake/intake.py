@@ -100,7 +100,8 @@ class Intake:
             track, stamp, before = self._tracks[report.sensor], usable(report.time), self.now
             age = self._clock.place(report.sensor, stamp, track.memory.newest_stamp, message.backlog)
             if self.now is None:
-                self.drop("without a time", 'with clock = "events", the first message needs a likely one')
+                if report.on is not None or report.available is False:  # a mere greeting is no loss
+                    self.drop("without a time", 'with clock = "events", the first message needs a likely one')
             elif age is Age.SUPERSEDED:
                 self.drop("out of order", f"{report.sensor} had reported something later")
             else:
