@@ -16,15 +16,16 @@ from streamhmm.recognition.packing import Array
 from streamhmm.recognition.states import DOWN, FORESIGHT, HALF_STEP, NEVER, ON, STEP
 
 if not cython.compiled:
-    from math import sqrt
+    from math import log, sqrt
 
     from streamhmm.recognition.observer import Observer, Trace
 
 
 CLOCK_WIDTH = 12  # one feature for every two hours
 AREAS = len(Room) + 1
-CLOCKS_WIDTH = CLOCK_WIDTH * (1 + AREAS)
-PAST_WIDTH, FUTURE_WIDTH = 14, 11  # features for each area and sensor
+AGE_WIDTH = 5  # features for a time that is about 1, 4, 16, 64 or 256 minutes ago
+CLOCKS_WIDTH = CLOCK_WIDTH * (1 + AREAS) + 2 * AGE_WIDTH
+PAST_WIDTH, FUTURE_WIDTH = 19, 11  # features for each area and sensor
 # Seconds. Something that happened this long ago, or this far ahead, counts for a little under half.
 MOMENT, MINUTE_OR_TWO, SOME_MINUTES, HALF_AN_HOUR, HOURS = 20.0, 90.0, 400.0, 1500.0, 7200.0
 REACH = 12  # times as long, and it counts for nothing
@@ -44,13 +45,15 @@ class Source:
     def clear(self) -> None:
         self.on = self.in_use = False
         self.since = self.until = -NEVER
-        self.short_count = self.long_count = self.coming_count = 0.0
+        self.short_count = self.long_count = self.coming_count = self.of_few = self.of_many = 0.0
 
     def absorb(self, other: Source) -> None:
         self.since, self.until = min(self.since, other.since), min(self.until, other.until)
         self.short_count += other.short_count
         self.long_count += other.long_count
         self.coming_count += other.coming_count
+        self.of_few += other.of_few
+        self.of_many += other.of_many
 
 
 class Features:
@@ -80,15 +83,21 @@ class Features:
             source = self._sources[area]
             source.clear()
         home = self._sources[AREAS - 1]
+        self._second_since = -NEVER
         for column in range(len(self._observer.traces)):
             trace, source = self._observer.traces[column], self._sources[AREAS + column]
             self._see(source, trace, row, column)
             room = self._sources[trace.room]
             room.absorb(source)
             if trace.human:
+                self._second_since = min(self._second_since, max(source.since, home.since))
                 home.absorb(source)
         self.count = 0
         self._put_clock(hour)
+        self._at = CLOCKS_WIDTH - 2 * AGE_WIDTH
+        now = self._observer.steps[row] * STEP + self._observer.seconds[row]
+        self._put_age(now - self._observer.resumed_at)
+        self._put_age(now - self._observer.woke_at)
         for number in range(len(self._sources)):
             self._at = CLOCKS_WIDTH + number * self._width
             source = self._sources[number]
@@ -110,6 +119,7 @@ class Features:
         if trace.health.chatters:
             return
         source.short_count, source.long_count = trace.short_count, trace.long_count
+        source.of_few, source.of_many = trace.of_few, trace.of_many
         start = seen.steps[row] * STEP
         if not self._hindsight:
             source.since = start + seen.seconds[row] - trace.changed_at
@@ -138,6 +148,11 @@ class Features:
                 self._at = (1 + area) * CLOCK_WIDTH + self.indices[bump]
                 self._put(stirred * self.values[bump])
 
+    def _put_age(self, seconds: float) -> None:
+        place = min(log(max(seconds / STEP, 1)) / log(4), AGE_WIDTH - 1)
+        for bump in range(AGE_WIDTH):
+            self._put(1 - abs(place - bump))
+
     def _put_past(self, source: Source, home: Source) -> None:
         self._put(source.in_use)
         if source.since >= -NEVER / 2:
@@ -145,6 +160,11 @@ class Features:
         latest = source.since == home.since
         self._put(latest)
         self._put(latest and source.on)
+        self._put(source.since == self._second_since)
+        self._put(0.6 * sqrt(source.of_few))
+        self._put(0.3 * sqrt(source.of_many))
+        self._put(_nearness(source.since - home.since, MINUTE_OR_TWO))
+        self._put(_nearness(source.since - home.since, SOME_MINUTES))
         self._put(_nearness(source.since, HOURS))
         self._put(_nearness(source.since, HALF_AN_HOUR))
         if source.since < REACH * SOME_MINUTES:

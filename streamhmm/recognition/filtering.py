@@ -60,9 +60,9 @@ class Filtering:
 
     def restore(self, saved: dict[str, Any], heirs: Array | None) -> None:
         """If it was saved under another model, `heirs` renumbers that model's activities."""
-        next_step, traces = saved["observer"]
+        times, traces = saved["observer"]
         names = self._model.home.current_names
-        self.observer.restore(next_step, {names[old]: trace for old, trace in traces.items() if old in names})
+        self.observer.restore(times, {names[old]: trace for old, trace in traces.items() if old in names})
         self._blind_since = saved["blind_since"]
         if heirs is None:
             self.filter = OnlineFilter(self.dynamics, {"scores": saved["scores"], "log_likelihood": 0})
