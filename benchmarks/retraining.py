@@ -16,9 +16,10 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from streamhmm.config import Config, load_config
-from streamhmm.evaluation.scores import Scores, overlaps
+from streamhmm.evaluation.scores import Scores
 from streamhmm.history import ReadOptions, read_events, read_labels
 from streamhmm.home import DAY, HOUR, Home, Label, Reading, State, day_bounds, local_date
+from streamhmm.home.overlaps import overlaps
 from streamhmm.recognition import Model, day_one_model, replay
 from streamhmm.retraining.deciding import decide
 from streamhmm.simulation import COUPLE, THREE_SENSORS, WORKER, Shift, simulate

@@ -10,8 +10,9 @@ from collections import Counter
 from random import Random
 from statistics import mean, stdev
 
-from streamhmm.evaluation.scores import overlaps, score
+from streamhmm.evaluation.scores import score
 from streamhmm.home import Label
+from streamhmm.home.overlaps import overlaps
 from streamhmm.labelling import choose_questions
 from streamhmm.learning import train
 from streamhmm.recognition import day_one_model, replay

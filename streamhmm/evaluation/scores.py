@@ -1,13 +1,13 @@
 """How well episodes agree with labels. Only time that is both labelled and observed counts."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import inf
 from statistics import fmean
 
 from streamhmm.home import UNKNOWN, BuiltIn, Episode, Label
+from streamhmm.home.overlaps import overlaps
 
 
 @dataclass(frozen=True)
@@ -71,22 +71,6 @@ def score(
 def as_labelled(recognised: str, labelled: str, names: set[str]) -> str:
     """`idle` means "none of the others", so it takes in any activity for which the labels have no name."""
     return labelled if labelled == BuiltIn.IDLE and recognised not in names else recognised
-
-
-def overlaps(labels: Sequence[Label], episodes: Iterable[Episode | Label]) -> Iterator[tuple[Label, str]]:
-    """Each piece of a label that one episode covers, with that episode's activity."""
-    first = 0
-    for episode in episodes:
-        end = inf if episode.end is None else episode.end
-        while first < len(labels) and labels[first].end <= episode.start:
-            first += 1
-        for index in range(first, len(labels)):
-            if (label := labels[index]).start >= end:
-                break
-            yield (
-                Label(max(label.start, episode.start), min(label.end, end), label.activity),
-                episode.activity,
-            )
 
 
 def _share(part: float, whole: float) -> float:

@@ -1,9 +1,10 @@
 """A home does one thing at a time, but labels may overlap."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from math import inf
 
-from streamhmm.home.activities import Label
+from streamhmm.home.activities import Episode, Label
 
 
 def without_overlaps(labels: Iterable[Label]) -> list[Label]:
@@ -22,3 +23,19 @@ def painted(labels: Iterable[Label], over: Iterable[Label] = ()) -> list[Label]:
         after = [label._replace(start=new.end) for label in covered[-1:] if label.end > new.end]
         in_force[first:stop] = [*before, new, *after]
     return in_force
+
+
+def overlaps(labels: Sequence[Label], episodes: Iterable[Episode | Label]) -> Iterator[tuple[Label, str]]:
+    """Each piece of a label that one episode covers, with that episode's activity."""
+    first = 0
+    for episode in episodes:
+        end = inf if episode.end is None else episode.end
+        while first < len(labels) and labels[first].end <= episode.start:
+            first += 1
+        for index in range(first, len(labels)):
+            if (label := labels[index]).start >= end:
+                break
+            yield (
+                Label(max(label.start, episode.start), min(label.end, end), label.activity),
+                episode.activity,
+            )

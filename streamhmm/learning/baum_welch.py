@@ -21,7 +21,7 @@ RULED_OUT = -60.0  # not minus infinity: labels may well ask for what the model 
 EMISSIONS_PRIOR, MOVES_PRIOR, TIMING_PRIOR = 5.0, 5.0, 2.0
 # Unlabelled time is worth at most this many times the prior, however much there is. Left alone, it would
 # make states drift from their names to whatever explains the sensors best.
-UNLABELLED_WORTH = 2.0
+UNLABELLED_WORTH = 5.0
 MOST_GROWTH = 20  # nor can it make the rare common, such as going out without opening a door
 _HOURS_APART = np.abs((np.arange(HOURS) - np.arange(HOURS)[:, None] + 12) % HOURS - 12)
 _NEARBY_HOURS = np.exp(-0.5 * _HOURS_APART**2)

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from streamhmm.home import DAY, BuiltIn, Home, Label, Reading
+from streamhmm.home.overlaps import overlaps
 from streamhmm.learning.baum_welch import fit_probabilities
 from streamhmm.learning.descent import fit_network
 from streamhmm.learning.diary import UNTOLD, Diary
@@ -15,7 +16,7 @@ from streamhmm.learning.naming import choose_activities
 from streamhmm.learning.recording import Recording
 from streamhmm.recognition import STEP, Model, day_one_model, replay
 from streamhmm.recognition.adapting import adapt
-from streamhmm.recognition.filtering import Filtering, Weights
+from streamhmm.recognition.filtering import Filtering
 from streamhmm.recognition.packing import Array
 from streamhmm.recognition.stepper import Block, Stepper
 
@@ -53,7 +54,7 @@ def train(
     model = fit_probabilities(prior, recording, diary, weights)
     if model.live and not told.any():
         return model  # its own answers would teach the classifiers nothing new
-    guessed = Diary(replay(model, home, recording.tape.play()), model.activities)
+    guessed = _sure_answers(model, recording)
     if not (model.live or _shows_a_routine(model, recording, diary, guessed)):
         return model
     live, hindsight = (
@@ -62,16 +63,25 @@ def train(
         )
         for earlier, hindsight in ((model.live, False), (model.hindsight, True))
     )
-    return replace(model, live=live, hindsight=hindsight)
+    return replace(model, live=live, hindsight=hindsight, labelled=max(model.labelled, float(told.mean())))
 
 
 def log_likelihood(model: Model, home: Home, readings: Iterable[Reading]) -> float:
     """How well the model's probabilities predict the readings, per observed step. 0 if there are none."""
-    filtering, count = Filtering(adapt(model, home), Weights(), None, False), 0
+    filtering, count = Filtering(adapt(replace(model, live=None), home), hindsight=False), 0
     for block in Stepper(list(home.sensors)).advance(readings):
         if isinstance(block, Block):
             count += len(filtering.filter.advance(filtering.score(block, len(block.steps))[0]))
     return filtering.filter.log_likelihood / max(count, 1)
+
+
+def _sure_answers(model: Model, recording: Recording) -> Diary:
+    """The model's answers, but for those that it would take back with a day's hindsight."""
+    prompt, patient = (
+        replay(model, recording.home, recording.tape.play(), patient=patient) for patient in (False, True)
+    )
+    pieces = overlaps([Label(start, end, activity) for start, end, activity, *_ in prompt if end], patient)
+    return Diary((piece for piece, activity in pieces if piece.activity == activity), model.activities)
 
 
 def _shows_a_routine(model: Model, recording: Recording, *diaries: Diary) -> bool:

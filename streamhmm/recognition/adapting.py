@@ -36,7 +36,7 @@ def adapt(model: Model, home: Home, activities: Mapping[str, BuiltIn | None] | N
         network and _rewired(network, model, fresh, hindsight)
         for network, hindsight in ((model.live, False), (model.hindsight, True))
     )
-    return replace(fresh, live=live, hindsight=hindsight)
+    return replace(fresh, live=live, hindsight=hindsight, labelled=model.labelled)
 
 
 def match(now: Iterable[Hashable], earlier: Iterable[Hashable]) -> tuple[list[int], list[int]]:

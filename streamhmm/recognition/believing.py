@@ -6,14 +6,13 @@ import numpy as np
 
 from streamhmm.hmm import Steps
 from streamhmm.home import Belief, BuiltIn
-from streamhmm.recognition.filtering import Filtering, Weights
+from streamhmm.recognition.filtering import Filtering
 from streamhmm.recognition.model import Model
 from streamhmm.recognition.packing import Array
 from streamhmm.recognition.reasons import Reasons
 from streamhmm.recognition.states import LAST, PHASES
 from streamhmm.recognition.stepper import Block
 
-BESIDE_CLASSIFIER = Weights(emissions=0.3, transitions=0.3)  # it has seen the same sensors already
 # A sensor marks the end of these, so once their last step is seen they are over. A classifier
 # knows that by itself, but is not trusted with the first.
 _ENDED_BY_SENSOR = (BuiltIn.AWAY, BuiltIn.SLEEPING, BuiltIn.RELAXING)
@@ -22,7 +21,7 @@ _ENDED_BY_SENSOR = (BuiltIn.AWAY, BuiltIn.SLEEPING, BuiltIn.RELAXING)
 class Believer:
     def __init__(self, model: Model) -> None:
         self._model = model
-        self.filtering = Filtering(model, BESIDE_CLASSIFIER if model.live else Weights(), model.live, False)
+        self.filtering = Filtering(model, hindsight=False)
         self._reasons = Reasons(model)
         self._counts_as = np.eye(len(model.activities)).repeat(PHASES, axis=0)  # (state, activity)
         for meaning in _ENDED_BY_SENSOR[:1] if model.live else _ENDED_BY_SENSOR:

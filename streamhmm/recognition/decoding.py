@@ -8,27 +8,29 @@ import numpy as np
 from streamhmm.hmm import Dynamics, WindowedViterbi
 from streamhmm.home import Episode
 from streamhmm.recognition.episodes import SHARES, Chronicle, Window
-from streamhmm.recognition.filtering import Filtering, Weights
+from streamhmm.recognition.filtering import Filtering
 from streamhmm.recognition.model import Model
 from streamhmm.recognition.packing import Array
 from streamhmm.recognition.rows import after, joined
 from streamhmm.recognition.states import FORESIGHT, PHASES
 from streamhmm.recognition.stepper import Block, Break
 
-BESIDE_CLASSIFIER = Weights(emissions=0.25, transitions=0.35)  # it has seen the same sensors already
 # Steps that may follow one before it is settled. With that step itself, and the one that its edge may move
 # back into, an episode is announced at most 15 minutes after it begins.
 MAX_DELAY = 13
+PATIENT_DELAY = 24 * 60
 _PULL = 1.2 * np.linspace(0, 1, SHARES + 1) ** 4  # by share, so that only a filter that is sure has a say
 
 
 class Decoder:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, *, patient: bool = False) -> None:
+        """A `patient` one waits up to a day to learn, say, whether anyone went out by a door that opened."""
         self._model = model
-        weights = BESIDE_CLASSIFIER if model.hindsight else Weights()
-        self._filtering = Filtering(model, weights, model.hindsight, True)
+        self._filtering = Filtering(model, hindsight=True)
         self._foresight = FORESIGHT if model.hindsight else 0
-        self._viterbi = WindowedViterbi(self._filtering.dynamics, MAX_DELAY - self._foresight)
+        self._delay = (PATIENT_DELAY if patient else MAX_DELAY) - self._foresight
+        self._pull = _PULL * (not patient)
+        self._viterbi = WindowedViterbi(self._filtering.dynamics, self._delay)
         self._chronicle = Chronicle(model)
         self._waiting = Block.blank(0, len(model.home.sensors))  # for the steps after them
         self._window = self._blank_window(1)
@@ -56,7 +58,7 @@ class Decoder:
         self._waiting = Block(*(arrays[f"waiting.{name}"] for name in Block._fields))
         self._window = Window(*(arrays[f"window.{name}"] for name in Window._fields))
         if heirs is None:
-            self._viterbi = WindowedViterbi(self._filtering.dynamics, MAX_DELAY - self._foresight, arrays)
+            self._viterbi = WindowedViterbi(self._filtering.dynamics, self._delay, arrays)
             return
         # What the earlier model had weighed is settled as it saw fit.
         states = len(heirs) * PHASES
@@ -75,7 +77,7 @@ class Decoder:
         states = self._filtering.filter.advance(steps)
         shares = np.rint(SHARES * sum(states[:, phase::PHASES] for phase in range(PHASES))).astype(np.uint16)
         # A forced decision drops the other paths for good. The filter keeps them, and can lead back to one.
-        steps.evidence += _PULL[shares].repeat(PHASES, axis=1)
+        steps.evidence += self._pull[shares].repeat(PHASES, axis=1)
         self._window = joined(
             self._window,
             Window(block.steps[:rows], block.seconds[:rows], block.changes[:rows], scores.marks, shares),
@@ -97,7 +99,7 @@ class Decoder:
 
     def _restart(self) -> None:
         saved = {"scores": self._filtering.filter.save()["scores"], "pointers": np.empty(0)}
-        self._viterbi = WindowedViterbi(self._filtering.dynamics, MAX_DELAY - self._foresight, saved)
+        self._viterbi = WindowedViterbi(self._filtering.dynamics, self._delay, saved)
 
     def _blank_window(self, rows: int) -> Window:
         block = Block.blank(rows, len(self._model.home.sensors))

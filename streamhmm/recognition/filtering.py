@@ -11,7 +11,7 @@ from streamhmm.recognition.model import Model
 from streamhmm.recognition.observer import Observer
 from streamhmm.recognition.packing import Array
 from streamhmm.recognition.roles import Role, channels_of
-from streamhmm.recognition.scorer import Network, Scorer, Scores
+from streamhmm.recognition.scorer import Scorer, Scores
 from streamhmm.recognition.states import MIDDLE, MISSING, OUTCOMES, PHASES, QUIET
 from streamhmm.recognition.stepper import Block, Break
 
@@ -25,9 +25,18 @@ class Weights(NamedTuple):
     transitions: float = 1.0
 
 
+# A classifier has seen the same sensors already, so the probabilities count for less beside it; but not much
+# less if it learned from their own answers, since it then knows nothing of what they have never met.
+_BESIDE_LIVE = Weights(0.5, 0.4), Weights(0.3, 0.2)  # with no labels, and with all
+_BESIDE_HINDSIGHT = Weights(0.75, 0.5), Weights(0.25, 0.35)
+
+
 class Filtering:
-    def __init__(self, model: Model, weights: Weights, network: Network | None, hindsight: bool) -> None:
+    def __init__(self, model: Model, *, hindsight: bool) -> None:
         self._model = model
+        network = model.hindsight if hindsight else model.live
+        unlabelled, labelled = np.array(_BESIDE_HINDSIGHT if hindsight else _BESIDE_LIVE)
+        weights = Weights(*unlabelled + model.labelled * (labelled - unlabelled)) if network else Weights()
         self.dynamics = Dynamics(model.start, model.transitions**weights.transitions)
         self.observer = Observer(model.home)
         self._scorer = Scorer(self.observer, _weighted_logs(model, weights.emissions), network, hindsight)

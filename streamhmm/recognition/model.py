@@ -32,9 +32,10 @@ class Model:
     moves: Array  # (state, next state): probabilities over the whole day
     timing: Array  # (hour, state): how much likelier than usual it is to enter the state
     emissions: Array  # (channel, state, context, outcome): probabilities
-    # A model that has had labels also has two classifiers, for beliefs and for episodes.
+    # A model that has seen a few days also has two classifiers, for beliefs and for episodes.
     live: Network | None = None
     hindsight: Network | None = None
+    labelled: float = 0.0  # the share of the time they learned from that had labels
 
     def __post_init__(self) -> None:
         states = len(self.activities) * PHASES
@@ -98,6 +99,7 @@ class Model:
             "sensors": {name: asdict(sensor) for name, sensor in self.home.sensors.items()},
             "activities": self.activities,
             "meanings": dict(self.meanings),
+            "labelled": self.labelled,
         }
         return SIGNATURE + pack(facts, self._tables())
 
@@ -121,7 +123,8 @@ class Model:
             home = Home(ZoneInfo(facts["zone"]), sensors, meanings)
             live, hindsight = (_network(name, arrays) for name in ("live", "hindsight"))
             tables = arrays["moves"], arrays["timing"], arrays["emissions"]
-            return cls(home, tuple(facts["activities"]), meanings, *tables, live, hindsight)
+            activities, labelled = tuple(facts["activities"]), float(facts["labelled"])
+            return cls(home, activities, meanings, *tables, live, hindsight, labelled)
         except (ValueError, KeyError, TypeError) as error:
             raise UserError(f"this model is damaged: {error}") from None
 

@@ -31,9 +31,11 @@ def cut_into_steps(
     yield from stepper.finish()
 
 
-def replay(model: Model, home: Home, readings: Iterable[Reading]) -> Iterator[Episode]:
+def replay(
+    model: Model, home: Home, readings: Iterable[Reading], *, patient: bool = False
+) -> Iterator[Episode]:
     """The ended episodes, without gaps from the first reading to the last."""
-    decoder = Decoder(adapt(model, home))
+    decoder = Decoder(adapt(model, home), patient=patient)
     for piece in cut_into_steps(home, readings):
         yield from (episode for episode in decoder.take([piece]) if episode.end is not None)
 

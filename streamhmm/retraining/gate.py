@@ -14,6 +14,7 @@ from streamhmm.retraining.implied import Implied
 from streamhmm.retraining.material import Material, Stretch
 
 MOST_HELD_OUT = 8  # days: a whole week, and today
+TELLING_DAYS = 4  # held out, for a small gain to count
 TOLERANCE = 0.01  # of either agreement: about what chance does to it
 CLEAR_GAIN = 0.03
 AMPLE_LABELS = 6 * HOUR  # enough for them to overrule the sensors' kinds
@@ -71,7 +72,8 @@ class Gate:
         if not must_gain:
             return Verdict(True, f"kept to {kinds}")
         # Anything learned foresees the sensors better than the starting model does, right or wrong.
-        if old != start and new.log_likelihood > old.log_likelihood:
+        is_proven = len(self._days) >= TELLING_DAYS and new.kinds > start.kinds
+        if (old != start or is_proven) and new.log_likelihood > old.log_likelihood:
             return Verdict(True, f"foresaw the sensors better, and kept to {kinds}")
         return Verdict(False, f"was not clearly better than the one in use at {kinds}")
 
