@@ -27,7 +27,7 @@ class Weights(NamedTuple):
 
 # A classifier has seen the same sensors already, so the probabilities count for less beside it; but not much
 # less if it learned from their own answers, since it then knows nothing of what they have never met.
-_BESIDE_LIVE = Weights(0.5, 0.4), Weights(0.3, 0.2)  # with no labels, and with all
+_BESIDE_LIVE = Weights(0.5, 0.4), Weights(0.3, 0.3)  # with no labels, and with all
 _BESIDE_HINDSIGHT = Weights(0.75, 0.5), Weights(0.25, 0.35)
 
 
