@@ -62,11 +62,12 @@ def _allowed(model: Model, steps: Array, diary: Diary) -> Array:
 
 
 def _count(model: Model, recording: Recording, allowed: Array, weights: Array) -> Counts:
-    channels, symbols, states = model.log_emissions.shape
+    logs = model.log_emissions()
+    channels, symbols, states = logs.shape
     emissions, moves = np.zeros((2, channels * symbols, states)), np.zeros((2 * HOURS, states, states))
     # A second copy of the matrices keeps the labelled steps' transitions apart.
     dynamics = Dynamics(model.usual + 1e-9, np.concatenate([model.transitions] * 2))
-    logs = model.log_emissions.reshape(-1, states).astype(np.float32)
+    logs = logs.reshape(-1, states).astype(np.float32)
     gaps = np.flatnonzero(np.diff(recording.steps) > 1) + 1
     firsts = np.union1d(np.arange(0, len(weights), CHUNK_STEPS), gaps).tolist()
     stride = len(weights) // AMPLE_STEPS + 1

@@ -25,18 +25,17 @@ class Weights(NamedTuple):
     transitions: float = 1.0
 
 
-# A classifier has seen the same sensors already, so the probabilities count for less beside it; but not much
-# less if it learned from their own answers, since it then knows nothing of what they have never met.
-_BESIDE_LIVE = Weights(0.5, 0.4), Weights(0.3, 0.3)  # with no labels, and with all
-_BESIDE_HINDSIGHT = Weights(0.75, 0.5), Weights(0.25, 0.35)
+# A classifier has seen the same sensors already, so the probabilities count for less beside it.
+_BESIDE_LIVE = Weights(emissions=0.3, transitions=0.3)
+_BESIDE_HINDSIGHT = Weights(emissions=0.25, transitions=0.35)
+_BESIDE_SELF_TAUGHT = Weights(emissions=0.75, transitions=0.5)  # it knows only what they have told it
 
 
 class Filtering:
     def __init__(self, model: Model, *, hindsight: bool) -> None:
         self._model = model
         network = model.hindsight if hindsight else model.live
-        unlabelled, labelled = np.array(_BESIDE_HINDSIGHT if hindsight else _BESIDE_LIVE)
-        weights = Weights(*unlabelled + model.labelled * (labelled - unlabelled)) if network else Weights()
+        weights = _weights(model, hindsight) if network else Weights()
         self.dynamics = Dynamics(model.start, model.transitions**weights.transitions)
         self.observer = Observer(model.home)
         self._scorer = Scorer(self.observer, _weighted_logs(model, weights.emissions), network, hindsight)
@@ -82,12 +81,21 @@ class Filtering:
             self.believe(shares.ravel())
 
 
+def _weights(model: Model, hindsight: bool) -> Weights:
+    if not hindsight:
+        return _BESIDE_LIVE
+    shares = model.labelled, 1 - model.labelled
+    return Weights(*np.average([_BESIDE_HINDSIGHT, _BESIDE_SELF_TAUGHT], axis=0, weights=shares))
+
+
 def _weighted_logs(model: Model, weight: float) -> Array:
-    logs = model.log_emissions * weight
+    logs = model.log_emissions()
     # However little the emissions count otherwise, a door that moves ends an absence.
     doors = [channel.role in (Role.ENTRANCE, Role.PRESENCE) for channel in channels_of(model.home)[0]]
     changes = [symbol for symbol in range(MISSING) if symbol % OUTCOMES != QUIET]
     absences = [at * PHASES + MIDDLE for at in model.numbers_of(BuiltIn.AWAY)]
     where = np.ix_(np.flatnonzero(doors), np.array(changes), np.array(absences, int))
-    logs[where] = model.log_emissions[where]
+    unweighted = logs[where]
+    logs *= weight
+    logs[where] = unweighted
     return logs

@@ -1,5 +1,6 @@
 """What has been learned about a home, and the file that holds it."""
 
+import json
 import os
 import tempfile
 import zlib
@@ -77,7 +78,6 @@ class Model:
         """The number of the activity that means "none of the others"."""
         return len(self.activities) - 1
 
-    @cached_property
     def log_emissions(self) -> Array:
         """(channel, symbol, state). A missing symbol says nothing."""
         channels, states = self.emissions.shape[:2]
@@ -90,10 +90,16 @@ class Model:
 
     @cached_property
     def fingerprint(self) -> int:
-        return zlib.crc32(self.to_bytes())
+        checksum = zlib.crc32(json.dumps(self._facts()).encode())
+        for table in self._tables().values():
+            checksum = zlib.crc32(np.ascontiguousarray(table).data, checksum)
+        return checksum
 
     def to_bytes(self) -> bytes:
-        facts = {
+        return SIGNATURE + pack(self._facts(), self._tables())
+
+    def _facts(self) -> dict[str, Any]:
+        return {
             "version": VERSION,
             "zone": self.home.zone.key,
             "sensors": {name: asdict(sensor) for name, sensor in self.home.sensors.items()},
@@ -101,7 +107,6 @@ class Model:
             "meanings": dict(self.meanings),
             "labelled": self.labelled,
         }
-        return SIGNATURE + pack(facts, self._tables())
 
     def _tables(self) -> dict[str, Array]:
         tables = {"moves": self.moves, "timing": self.timing, "emissions": self.emissions}

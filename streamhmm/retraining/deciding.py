@@ -89,7 +89,7 @@ class _Contest:
         if (days := len(self._material.days)) >= LEAST_DAYS:
             proposal = self._hold_trial(is_taught, force)
         else:
-            reason = f"Learning a routine takes {LEAST_DAYS} days with sensor events, and there are {days}."
+            reason = f"Learning a routine takes {LEAST_DAYS} days with sensor events ({days} so far)."
             proposal = _Proposal(Outcome.WAITED, reason)
         if proposal.models is None and (is_taught or self._must_go):
             proposal = self._from_labels_alone(proposal)

@@ -72,7 +72,7 @@ class Gate:
         if not must_gain:
             return Verdict(True, f"kept to {kinds}")
         # Anything learned foresees the sensors better than the starting model does, right or wrong.
-        is_proven = len(self._days) >= TELLING_DAYS and new.kinds > start.kinds
+        is_proven = len(self._days) >= TELLING_DAYS and new.kinds > start.kinds + TOLERANCE
         if (old != start or is_proven) and new.log_likelihood > old.log_likelihood:
             return Verdict(True, f"foresaw the sensors better, and kept to {kinds}")
         return Verdict(False, f"was not clearly better than the one in use at {kinds}")

@@ -26,7 +26,7 @@ def retrain(config: Config, database: Database, now: float, *, force: bool = Fal
         decision = decide(config, database, now, force=force)
         if added := fill_episodes(config, database):
             log.info("Found %d episodes in imported history.", added)
-        relearn_habits(database, model_in_use(database, config)[1], config.home.zone, now)
+        relearn_habits(database, model_in_use(database, config)[1], config.home, now)
     return decision
 
 

@@ -22,7 +22,7 @@ def worker(database):
 
 
 def kind_of_monday(database, worker, now):
-    relearn_habits(database, day_one_model(worker.home), worker.home.zone, now)
+    relearn_habits(database, day_one_model(worker.home), worker.home, now)
     today = Habits(database).today(worker.midnight(14) + 12 * HOUR)
     return today and today.kind
 

@@ -59,7 +59,7 @@ def test_too_little_history_is_said_and_recorded(config, database, live, days):
     decision = retrain(config, database, NOW)
     assert decision[1:] == (
         Outcome.WAITED,
-        f"Learning a routine takes 4 days with sensor events, and there are {days}.",
+        f"Learning a routine takes 4 days with sensor events ({days} so far).",
         None,
     )
     assert Models(database).history() == [decision]
