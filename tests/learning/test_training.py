@@ -6,8 +6,8 @@ from streamhmm.errors import UserError
 from streamhmm.evaluation.scores import score
 from streamhmm.home import DAY, HOUR, UNKNOWN, BuiltIn, Label
 from streamhmm.learning import blank_out, log_likelihood, train
-from streamhmm.recognition import day_one_model, replay
-from streamhmm.simulation import FLAT, Shift, simulate
+from streamhmm.recognition import Model, day_one_model, replay
+from streamhmm.simulation import FLAT, THREE_SENSORS, Shift, simulate
 
 PAST, FUTURE, SHORT = (simulate(FLAT, days=days, seed=seed) for days, seed in ((7, 0), (7, 1), (2, 0)))
 HOME = PAST.home
@@ -30,6 +30,21 @@ def test_history_helps_and_labels_help_more(taught):
     first, unlabelled = day_one_model(HOME), train(PAST.readings, [], HOME)
     assert f1(first) < f1(unlabelled) < f1(taught)
     assert log_likelihood(first, HOME, FUTURE.readings) < log_likelihood(unlabelled, HOME, FUTURE.readings)
+
+
+def test_the_share_of_labelled_time_is_stored_and_inherited(taught):
+    half = [label for label in PAST.labels if label.end < PAST.start + 3.5 * DAY]
+    assert Model.from_bytes(train(PAST.readings, half, HOME).to_bytes()).labelled == pytest.approx(0.5, abs=0.05)
+    assert train(SHORT.readings, [longest("cooking")], HOME, start=taught).labelled == taught.labelled > 0.99
+
+
+def test_with_three_sensors_and_no_labels_outings_are_recognised_no_worse():
+    past, future = (simulate(THREE_SENSORS, days=42, seed=seed) for seed in (0, 1))
+    first, trained = (
+        score(future.labels, replay(model, future.home, future.readings)).f1("away")
+        for model in (day_one_model(past.home), train(past.readings, [], past.home))
+    )
+    assert trained > first - 0.01
 
 
 def test_training_is_deterministic(taught):

@@ -79,6 +79,14 @@ def test_likelihood_alone_does_not_displace_the_starting_model(gate):
     assert gate.judge(OLD, START, START, must_gain=False).passed
 
 
+@pytest.mark.parametrize(("days", "passed"), [(3, False), (4, True)])
+def test_a_small_gain_displaces_the_starting_model_once_enough_days_show_it(database, live, days, passed):
+    live(DAYS)
+    material = Material(database, DAYS.home, DAYS.end)
+    new = Marks(START.labels, START.kinds + 0.02, START.log_likelihood + 0.1)
+    assert Gate(material, material.days[-days:]).judge(new, START, START, must_gain=True).passed == passed
+
+
 def test_an_activity_that_no_rule_vouches_for_may_not_vanish(gate):
     old = OLD._replace(unwitnessed={"showering": 30, "grooming": 3})
     new = Marks(0.7, 0.9, -0.1, {"showering": 2, "grooming": 0})

@@ -8,7 +8,7 @@ from streamhmm.errors import UserError
 from streamhmm.evaluation.scores import score
 from streamhmm.home import Home, Kind, Label, Room, Sensor
 from streamhmm.learning import train
-from streamhmm.recognition import replay, save_model
+from streamhmm.recognition import day_one_model, replay, save_model
 from streamhmm.retraining import deciding, retrain
 from streamhmm.retraining.gate import Gate, Verdict
 from streamhmm.simulation import FLAT, simulate
@@ -218,7 +218,10 @@ def test_changing_sensors_keeps_what_was_learned(configure, database, trained):
     config = configure(replace(LIFE.home, sensors=sensors))
     retrain(config, database, NOW, force=True)
     renamed = [r._replace(sensor=config.home.current_names.get(r.sensor, r.sensor)) for r in LIFE.readings]
-    assert f1(model_in_use(database, config)[1], config.home, renamed) > f1(trained) - 0.03
+    models = day_one_model(config.home), trained, model_in_use(database, config)[1]
+    day_one, carried_over, retrained = (f1(model, config.home, renamed) for model in models)
+    assert min(carried_over, retrained) > day_one
+    assert retrained > carried_over - 0.03
 
 
 def test_a_configured_model_keeps_its_names_even_once_its_file_is_gone(configure, database, live, tmp_path):
