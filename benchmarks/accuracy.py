@@ -12,10 +12,10 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.retraining import from_folder
+from benchmarks.homes import LabelledHome
+from benchmarks.retraining import in_built_in_names
 from streamhmm import simulation
 from streamhmm.evaluation.scores import score
-from streamhmm.history import read_labels
 from streamhmm.home import DAY, MINUTE, Home, Kind, Label, Reading
 from streamhmm.learning import blank_out, train
 from streamhmm.learning.diary import Diary
@@ -105,12 +105,13 @@ def cross_validated(home: Home, readings: Sequence[Reading], labels: Sequence[La
 
 
 def mark_home(folder: Path) -> dict[str, list[float]]:
-    _, config, readings, labels = from_folder(folder)
+    case = LabelledHome.load(folder)
+    _, config, readings, labels = in_built_in_names(case)
     home = config.home
     exam, lasting = Exam(home, readings, labels), [each for each in labels if each.end - each.start >= MINUTE]
     few = sorted(each for name in exam.names for each in [e for e in lasting if e.activity == name][:FEW])
     marks = {
-        "all labels": cross_validated(home, readings, read_labels(folder / "labels.csv", home)),
+        "all labels": cross_validated(home, readings, case.labels),
         "few labels": exam.marks(exam.answers(train(readings, few, home)), few),
         "no labels": exam.marks(exam.answers(train(readings, [], home)), few),
         "day one": exam.marks(exam.answers(day_one_model(home)), few),

@@ -15,10 +15,10 @@ from pathlib import Path
 from statistics import fmean, median
 from typing import NamedTuple
 
+from benchmarks.homes import LabelledHome
 from streamhmm.care import AlertKind, Carer, Memory, replay_alerts
-from streamhmm.config import Config, load_config
-from streamhmm.history import read_events, read_labels
-from streamhmm.home import DAY, HOUR, MINUTE, Kind, Label, Reading, State
+from streamhmm.config import Config
+from streamhmm.home import DAY, HOUR, MINUTE, Kind, Reading, State
 from streamhmm.learning import train
 from streamhmm.recognition import Model, day_one_model
 
@@ -46,18 +46,7 @@ GROUPS: dict[str, Callable[[Trial], bool]] = {
 }
 
 
-class Case(NamedTuple):
-    name: str
-    config: Config
-    readings: list[Reading]
-    labels: list[Label]
-
-    @classmethod
-    def load(cls, folder: Path) -> "Case":
-        config = load_config(folder / "home.toml")
-        readings = list(read_events(folder / "events.csv", config.home))
-        return cls(folder.name, config, readings, read_labels(folder / "labels.csv", config.home))
-
+class Case(LabelledHome):
     @property
     def weeks(self) -> float:
         return (self.readings[-1].time - self.readings[0].time) / (7 * DAY)

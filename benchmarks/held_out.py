@@ -7,9 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from streamhmm.config import load_config
+from benchmarks.homes import LabelledHome
 from streamhmm.daemon.follower import Turn
-from streamhmm.history import read_events, read_labels
 from streamhmm.home import MINUTE, BuiltIn, Episode, day_bounds, local_date
 from streamhmm.learning import blank_out, train
 from streamhmm.recognition import Model, Recogniser, day_one_model
@@ -25,10 +24,8 @@ class Trial:
     """
 
     def __init__(self, folder: Path, *, trained: bool) -> None:
-        self.name = folder.name
-        self.home = home = load_config(folder / "home.toml").home
-        self._readings = list(read_events(folder / "events.csv", home))
-        self._labels = read_labels(folder / "labels.csv", home)
+        self.name, config, self._readings, self._labels = LabelledHome.load(folder)
+        self.home = home = config.home
         first, last = self._readings[0].time, self._readings[-1].time
         self._minutes = np.arange(first // MINUTE + 1, last / MINUTE) * MINUTE
         self.days = sorted({local_date(time, home.zone) for time in self._minutes})

@@ -13,11 +13,10 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
-from streamhmm.config import Config, load_config
+from benchmarks.homes import LabelledHome
+from streamhmm.config import Config
 from streamhmm.evaluation.scores import Scores
-from streamhmm.history import ReadOptions, read_events, read_labels
 from streamhmm.home import DAY, HOUR, Home, Label, Reading, State, day_bounds, local_date
 from streamhmm.home.overlaps import overlaps
 from streamhmm.recognition import Model, day_one_model, replay
@@ -42,21 +41,9 @@ WORDS = {
 }
 
 
-class Case(NamedTuple):
-    name: str
-    config: Config
-    readings: list[Reading]
-    labels: list[Label]
-
-
-def from_folder(folder: Path) -> Case:
-    config = load_config(folder / "home.toml")
-    labels = [
-        label._replace(activity=built_in_name(label.activity))
-        for label in read_labels(folder / "labels.csv", config.home, ReadOptions())
-    ]
-    return Case(
-        folder.name, config, list(read_events(folder / "events.csv", config.home, ReadOptions())), labels
+def in_built_in_names(case: LabelledHome) -> LabelledHome:
+    return case._replace(
+        labels=[each._replace(activity=built_in_name(each.activity)) for each in case.labels]
     )
 
 
@@ -69,7 +56,7 @@ def configure(home: Home) -> Config:
     return Config.model_validate({"timezone": home.zone.key, "sensors": sensors})
 
 
-def simulated_years() -> Iterator[Case]:
+def simulated_years() -> Iterator[LabelledHome]:
     for name, household in {"worker": WORKER, "couple": COUPLE, "three sensors": THREE_SENSORS}.items():
         year = simulate(household, 365, seed=1, shift=SHIFT)
         # Scored only on what its sensors can witness.
@@ -77,10 +64,10 @@ def simulated_years() -> Iterator[Case]:
         labels = [
             label if label.activity in known else label._replace(activity="idle") for label in year.labels
         ]
-        yield Case(name, configure(year.home), year.readings, labels)
+        yield LabelledHome(name, configure(year.home), year.readings, labels)
 
 
-def nights(case: Case) -> list[float]:
+def nights(case: LabelledHome) -> list[float]:
     zone = case.config.home.zone
     first, last = (local_date(reading.time, zone) for reading in (case.readings[0], case.readings[-1]))
     return [day_bounds(first + timedelta(n + 1), zone)[0] + 3.5 * HOUR for n in range((last - first).days)]
@@ -90,7 +77,7 @@ def between(readings: Sequence[Reading], start: float, end: float) -> Sequence[R
     return readings[bisect_left(readings, (start,)) : bisect_left(readings, (end,))]
 
 
-def retrained(case: Case, times: Sequence[float]) -> Iterator[tuple[Outcome, Model]]:
+def retrained(case: LabelledHome, times: Sequence[float]) -> Iterator[tuple[Outcome, Model]]:
     with TemporaryDirectory() as folder, open_database(Path(folder)) as database:
         for since, night in pairwise([0, *times]):
             with database.transaction():
@@ -103,7 +90,7 @@ def retrained(case: Case, times: Sequence[float]) -> Iterator[tuple[Outcome, Mod
             yield decide(case.config, database, night).outcome, model_in_use(database, case.config)[1]
 
 
-def confusion(case: Case, model: Model, start: float, end: float) -> Counter[tuple[str, str]]:
+def confusion(case: LabelledHome, model: Model, start: float, end: float) -> Counter[tuple[str, str]]:
     """An answer that the labels have no name for counts as idle."""
     names = {label.activity for label in case.labels}
     labels = [Label(max(a, start), min(b, end), name) for a, b, name in case.labels if b > start and a < end]
@@ -114,7 +101,7 @@ def confusion(case: Case, model: Model, start: float, end: float) -> Counter[tup
     return seconds
 
 
-def report(case: Case, every: int) -> None:
+def report(case: LabelledHome, every: int) -> None:
     times, end = nights(case)[::every], case.readings[-1].time
     day_one = day_one_model(case.config.home)
     lived: Counter[tuple[str, str]] = Counter()
@@ -146,5 +133,8 @@ if __name__ == "__main__":
     parser.add_argument("--every", type=int, default=1, help="days between retrainings")
     options = parser.parse_args()
     print(f"{'':14} {'adopted':8} {'day one':>8} {'as lived':>9} {'gain: mean':>10} {'worst':>6} {'last':>6}")
-    for each in [*map(from_folder, options.homes), *(simulated_years() if options.year else ())]:
+    for each in [
+        *map(in_built_in_names, map(LabelledHome.load, options.homes)),
+        *(simulated_years() if options.year else ()),
+    ]:
         report(each, options.every)

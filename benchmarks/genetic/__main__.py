@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.genetic.methods import METHODS, PLAIN
 from benchmarks.genetic.plots import Results, plot_convergence, plot_fitness
 from benchmarks.genetic.scoring import Scores, score_methods
-from benchmarks.genetic.tasks import LabelledHome, synthetic_task
+from benchmarks.genetic.tasks import HomeByMinutes, synthetic_task
 
 # Each column's field of Scores, and its decimal places.
 COLUMNS = {
@@ -45,7 +45,7 @@ def print_rows(name: str, methods: dict[str, list[Scores]]) -> None:
 @click.option("--plots", default="build", show_default=True, type=click.Path(file_okay=False, path_type=Path))
 def main(homes: tuple[Path, ...], seeds: int, plots: Path) -> None:
     threadpool_limits(1)
-    sources = {folder.resolve().name: LabelledHome(folder).task for folder in homes} | {
+    sources = {folder.resolve().name: HomeByMinutes(folder).task for folder in homes} | {
         "synthetic": synthetic_task
     }
     print(f"| Data | Start | {' | '.join(COLUMNS)} | CPU, ms |\n|---|---|{'--:|' * (len(COLUMNS) + 1)}")

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from streamhmm.config.loading import load_config
-from streamhmm.history import read_events, read_labels
+from benchmarks.homes import LabelledHome
 from streamhmm.hmm import CategoricalHMM, count_transitions
 from streamhmm.home.readings import State
 
@@ -35,12 +34,12 @@ class Task(NamedTuple):
     held_out: list[Piece]
 
 
-class LabelledHome:
+class HomeByMinutes:
     """A step is a minute. Its symbol is the sensor last turned on among those on in that minute, or none."""
 
     def __init__(self, folder: Path) -> None:
-        home = load_config(folder / "home.toml").home
-        labels = read_labels(folder / "labels.csv", home)
+        _, config, readings, labels = LabelledHome.load(folder)
+        home = config.home
         first_day = datetime.fromtimestamp(labels[0].start, home.zone).date()
         self._midnight = datetime.combine(first_day, time(), home.zone).timestamp()
         self._days = int(self._minute(labels[-1].end) // MINUTES_A_DAY) + 1
@@ -53,7 +52,7 @@ class LabelledHome:
             self._activities[minutes] = self._names.index(label.activity)
 
         spans, since = [], {}
-        for reading in read_events(folder / "events.csv", home):
+        for reading in readings:
             if reading.state is State.ON and reading.sensor in home.sensors:
                 since.setdefault(reading.sensor, reading.time)
             elif reading.sensor in since:

@@ -34,7 +34,9 @@ def test_history_helps_and_labels_help_more(taught):
 
 def test_the_share_of_labelled_time_is_stored_and_inherited(taught):
     half = [label for label in PAST.labels if label.end < PAST.start + 3.5 * DAY]
-    assert Model.from_bytes(train(PAST.readings, half, HOME).to_bytes()).labelled == pytest.approx(0.5, abs=0.05)
+    assert Model.from_bytes(train(PAST.readings, half, HOME).to_bytes()).labelled == pytest.approx(
+        0.5, abs=0.05
+    )
     assert train(SHORT.readings, [longest("cooking")], HOME, start=taught).labelled == taught.labelled > 0.99
 
 
