@@ -3,7 +3,8 @@
 
 Live, a step is seen from its end. In hindsight it is seen from its middle, which is where its main activity
 is. The features are the time of day; the same again for each area, as far as it has stirred lately, which
-tells one meal from another; then those of each area and each sensor. The areas are the rooms and the whole.
+tells one meal from another; how long ago the last two kinds of lull ended; then those of each area and each
+sensor. The areas are the rooms and the whole.
 """
 
 from __future__ import annotations
@@ -24,7 +25,8 @@ if not cython.compiled:
 CLOCK_WIDTH = 12  # one feature for every two hours
 AREAS = len(Room) + 1
 AGE_WIDTH = 5  # features for a time that is about 1, 4, 16, 64 or 256 minutes ago
-CLOCKS_WIDTH = CLOCK_WIDTH * (1 + AREAS) + 2 * AGE_WIDTH
+CLOCKS_WIDTH = CLOCK_WIDTH * (1 + AREAS)
+TIMES_WIDTH = CLOCKS_WIDTH + 2 * AGE_WIDTH
 PAST_WIDTH, FUTURE_WIDTH = 19, 11  # features for each area and sensor
 # Seconds. Something that happened this long ago, or this far ahead, counts for a little under half.
 MOMENT, MINUTE_OR_TWO, SOME_MINUTES, HALF_AN_HOUR, HOURS = 20.0, 90.0, 400.0, 1500.0, 7200.0
@@ -36,7 +38,7 @@ def source_width(hindsight: bool) -> int:
 
 
 def feature_count(sensors: int, hindsight: bool) -> int:
-    return CLOCKS_WIDTH + (AREAS + sensors) * source_width(hindsight)
+    return TIMES_WIDTH + (AREAS + sensors) * source_width(hindsight)
 
 
 class Source:
@@ -57,15 +59,19 @@ class Source:
 
 
 class Features:
-    """Most features are zero, so `describe` lists only the others, in `indices` and `values`."""
+    """Most features are zero, so `describe` lists only the others, in `indices` and `values`.
+
+    Three zeros follow them, for a reader that takes four at a time.
+    """
 
     def __init__(self, observer: Observer, hindsight: bool) -> None:
         self._observer, self._hindsight = observer, hindsight
         self._sources = [Source() for _ in range(AREAS + len(observer.traces))]
         self._width = source_width(hindsight)
         self.size = feature_count(len(observer.traces), hindsight)
-        self.indices, self.values = np.zeros(self.size + 1, np.intc), np.zeros(self.size + 1, np.float32)
+        self.indices, self.values = np.zeros(self.size + 4, np.intc), np.zeros(self.size + 4, np.float32)
         self.count = self._at = 0
+        self._second_since = -NEVER  # of the sensor that changed before the latest one
 
     def tabulate(self, hours: Array, places: Array, table: Array) -> None:
         """Take the observer's first rows, and write each at its place in the table, unless that is -1."""
@@ -94,17 +100,19 @@ class Features:
                 home.absorb(source)
         self.count = 0
         self._put_clock(hour)
-        self._at = CLOCKS_WIDTH - 2 * AGE_WIDTH
+        self._at = CLOCKS_WIDTH
         now = self._observer.steps[row] * STEP + self._observer.seconds[row]
         self._put_age(now - self._observer.resumed_at)
         self._put_age(now - self._observer.woke_at)
         for number in range(len(self._sources)):
-            self._at = CLOCKS_WIDTH + number * self._width
+            self._at = TIMES_WIDTH + number * self._width
             source = self._sources[number]
             self._put_past(source, home)
             if source.until < -NEVER:
-                self._at = CLOCKS_WIDTH + number * self._width + PAST_WIDTH
+                self._at = TIMES_WIDTH + number * self._width + PAST_WIDTH
                 self._put_future(source, home)
+        for entry in range(self.count, self.count + 3):
+            self.indices[entry] = self.values[entry] = 0
 
     def _see(self, source: Source, trace: Trace, row: int, column: int) -> None:
         seen = self._observer
@@ -160,6 +168,7 @@ class Features:
         latest = source.since == home.since
         self._put(latest)
         self._put(latest and source.on)
+        # These five stand still through a silence, and tell what led up to it.
         self._put(source.since == self._second_since)
         self._put(0.6 * sqrt(source.of_few))
         self._put(0.3 * sqrt(source.of_many))

@@ -38,7 +38,7 @@ SEATED_BURST_STEPS = 15
 # What is left, a step later, of a count over about 5 minutes and of one over about 20.
 SHORT_KEPT, LONG_KEPT = 0.82, 0.95
 FAINTEST_COUNT = 0.02
-# The same for counts that only fade in steps with a change somewhere, so that a silence keeps its cause.
+# The same for counts that only fade in steps with a sign of someone, so that a silence keeps its cause.
 FEW_KEPT, MANY_KEPT = 0.6, 0.9
 SHORT_LULL, LONG_LULL = 3600.0, 4 * 3600.0  # seconds without a sign of anyone: an errand, and a night
 
@@ -96,7 +96,7 @@ class Trace:
             )
 
     def count_stir(self) -> None:
-        """Some sensor changed in the step last looked at."""
+        """There was a sign of someone in the step last looked at."""
         self.of_few = _faded(self._few, FEW_KEPT) + self.changed
         self.of_many = _faded(self._many, MANY_KEPT) + self.changed
 
@@ -141,7 +141,7 @@ class Observer:
         for channel in range(self.symbols.shape[0]):
             self._contexts[channel] = -1
             self._held[channel] = self._changed[channel] = 0
-        self.stirred_at, self.resumed_at, self.woke_at = self._stirred_at, self._resumed_at, self._woke_at
+        self.stirred_at, self.resumed_at, self.woke_at = NEVER, self._resumed_at, self._woke_at
         for column in range(len(self.traces)):
             trace = self.traces[column]
             if forgotten:
@@ -158,8 +158,10 @@ class Observer:
             outcome = QUIET if not self._changed[channel] else ENDS_HELD if self._held[channel] else ENDS_FREE
             context = self._contexts[channel]
             self.symbols[channel] = MISSING if context < 0 else context * OUTCOMES + outcome
-        if self.stirred_at > self._stirred_at:
+        if self.stirred_at > NEVER:
             self._note_stir()
+        else:
+            self.stirred_at = self._stirred_at
 
     def _note_stir(self) -> None:
         for trace in self.traces:

@@ -19,5 +19,5 @@ cdef class Scorer:
         trace=Trace, symbol=int, weight=double,
     )
     cpdef score(self, Py_ssize_t rows, double[::1] hours)
-    @cython.locals(features=Features, width=Py_ssize_t, activities=Py_ssize_t, index=int, value=float)
+    @cython.locals(seen=Features, width=Py_ssize_t, activities=Py_ssize_t, at=Py_ssize_t, half=float, value=float)
     cdef void _classify(self) noexcept

@@ -69,13 +69,16 @@ class Scorer:
 
     def _classify(self) -> None:
         """Leaves each activity's score at the start of `_units`."""
-        features, width, activities = self._features, self._inputs.shape[1], self._outputs.shape[1]
+        seen, width, activities = self._features, self._inputs.shape[1], self._outputs.shape[1]
         for unit in range(width):
-            self._units[unit] = self._inputs[features.size, unit]
-        for entry in range(features.count):
-            index, value = features.indices[entry], features.values[entry]
+            self._units[unit] = self._inputs[seen.size, unit]
+        # Four features at a time, because storing a unit costs more than adding to it.
+        for at in range(0, seen.count, 4):
+            a, b, c, d = seen.indices[at], seen.indices[at + 1], seen.indices[at + 2], seen.indices[at + 3]
+            w, x, y, z = seen.values[at], seen.values[at + 1], seen.values[at + 2], seen.values[at + 3]
             for unit in range(width):
-                self._units[unit] += value * self._inputs[index, unit]
+                half = w * self._inputs[a, unit] + x * self._inputs[b, unit]
+                self._units[unit] += half + (y * self._inputs[c, unit] + z * self._inputs[d, unit])
         for unit in range(activities, width):
             if (value := self._units[unit]) > 0:
                 for activity in range(activities):
