@@ -6,11 +6,12 @@ from pathlib import Path
 import click
 
 from streamhmm.cli.file_options import HISTORY_FILE, check_output, file_options, labels_option
+from streamhmm.cli.guessed_sensors import with_guessed_sensors
 from streamhmm.cli.options import FILE, usual_config
 from streamhmm.config import Config, load_config
 from streamhmm.errors import UserError
 from streamhmm.evaluation.cross_validation import MAX_DAYS, Evaluation, evaluate
-from streamhmm.evaluation.days import by_day
+from streamhmm.evaluation.days import by_day, latest_days
 from streamhmm.evaluation.report import render_report
 from streamhmm.evaluation.summary import as_text
 from streamhmm.history import ReadOptions, read_events, read_history, read_labels
@@ -81,6 +82,7 @@ def _on_files(
         readings, rows, known = read_history(events, home, options)
         if known and not rows:
             raise UserError(f"{events} holds labels and no events; give it as --labels")
+    home, readings = with_guessed_sensors(home, readings)
     return evaluate(readings, known, home, days, options.progress)
 
 
@@ -88,7 +90,8 @@ def _on_journal(labels: Path | None, config: Config, days: int, options: ReadOpt
     home = config.home
     with open_database(config.state_dir, create=False) as database:
         known = read_labels(labels, home, options) if labels else Labels(database).between()
-        used = list(by_day(known, home.zone).values())[-days:]
+        journal, diary = Journal(database, home), by_day(known, home.zone)
+        used = [diary[day] for day in latest_days(diary, journal.span(), days)]
         start, end = (used[0][0].start - 2 * DAY, used[-1][-1].end + 2 * DAY) if used else (0, 0)
-        readings = Journal(database, home).window(start, min(end, end_of_record(database)))
+        home, readings = with_guessed_sensors(home, journal.window(start, min(end, end_of_record(database))))
         return evaluate(readings, known, home, days, options.progress)

@@ -1,20 +1,21 @@
 """Tests each labelled day on a model that has seen neither its labels nor its events."""
 
 from bisect import bisect_right
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from datetime import date, timedelta
-from itertools import pairwise
+from itertools import islice, pairwise
 from math import inf
 from typing import NamedTuple
 
 from streamhmm.errors import UserError
 from streamhmm.evaluation.calibration import Band, bands
-from streamhmm.evaluation.days import by_day, without_days
+from streamhmm.evaluation.days import by_day, latest_days, without_days
 from streamhmm.evaluation.scores import Scores, as_labelled, score
 from streamhmm.history import Progress, no_progress
-from streamhmm.home import BuiltIn, Home, Label, Reading, Sensor, day_bounds
+from streamhmm.home import BuiltIn, Home, Label, Reading, day_bounds
 from streamhmm.learning import blank_out, train
+from streamhmm.learning.recording import Tape
 from streamhmm.recognition import Model, replay, replay_beliefs
 
 FOLDS = 5
@@ -25,6 +26,7 @@ class Day(NamedTuple):
     date: date
     labelled: list[Label]
     recognised: list[Label]
+    fold: int  # days of one fold are held out together
 
 
 class Evaluation(NamedTuple):
@@ -41,28 +43,27 @@ def evaluate(
     max_days: int = MAX_DAYS,
     progress: Progress = no_progress,
 ) -> Evaluation:
-    """Cross-validate on the latest `max_days` labelled days."""
-    diary = by_day(labels, home.zone)
-    latest = list(diary)[-max_days:]
-    kept = _around(latest, readings, home)
-    home = replace(home, sensors=home.sensors or {reading.sensor: Sensor() for reading in kept})
-    dates = [day for day in latest if kept and _touches(diary[day], kept)]
+    """Cross-validate on the latest `max_days` labelled days that the readings reach."""
+    tape, diary = Tape(readings), by_day(labels, home.zone)
+    dates = latest_days(diary, _span(tape), max_days)
     if len(dates) < 2:
         raise UserError(
             "evaluating needs labels on at least two days that have events, one to learn from and one to "
             f"test on, and there {'is only one' if dates else 'are none'}. Add labels, or give --labels"
         )
+    kept = _around(dates, map(Reading._make, tape.play()), home)
     labels = without_days(labels, diary.keys() - dates, home.zone)
     names = {label.activity for label in labels}
     days: list[Day] = []
     verdicts: list[tuple[float, bool]] = []
     meanings: dict[str, BuiltIn] = {}
     with progress("Training and testing", len(dates)) as show:
-        for held_out in filter(None, (dates[fold::FOLDS] for fold in range(FOLDS))):
+        for fold in range(min(FOLDS, len(dates))):
+            held_out = dates[fold::FOLDS]
             unseen = blank_out(kept, [day_bounds(day, home.zone) for day in held_out], home.sensors)
             model = train(unseen, without_days(labels, held_out, home.zone), home)
             recognised = by_day(replay(model, home, kept), home.zone)
-            days += [Day(day, diary[day], recognised.get(day, [])) for day in held_out]
+            days += [Day(day, diary[day], recognised.get(day, []), fold) for day in held_out]
             verdicts += _verdicts(model, home, kept, [each for day in held_out for each in diary[day]], names)
             meanings |= model.meanings
             show(len(days))
@@ -80,8 +81,9 @@ def _around(dates: list[date], readings: Iterable[Reading], home: Home) -> list[
     return list(blank_out(readings, [(a[1], b[0]) for a, b in pairwise(bounds)], home.sensors))
 
 
-def _touches(labels: list[Label], readings: list[Reading]) -> bool:
-    return labels[0].start < readings[-1].time and labels[-1].end > readings[0].time
+def _span(tape: Tape) -> tuple[float, float] | None:
+    ends = [*islice(tape.play(), 1), *deque(tape.play(), maxlen=1)]
+    return (ends[0][0], ends[1][0]) if ends else None
 
 
 def _verdicts(

@@ -1,7 +1,7 @@
 """Labels and episodes, cut at midnight."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date
 from zoneinfo import ZoneInfo
 
@@ -19,6 +19,14 @@ def by_day(stretches: Iterable[Label | Episode], zone: ZoneInfo) -> dict[date, l
             days[day].append(Label(start, end, stretch.activity))
             start = end
     return dict(days)
+
+
+def latest_days(diary: Mapping[date, list[Label]], span: tuple[float, float] | None, most: int) -> list[date]:
+    """Of those whose labels reach into the span of the events, if there are any events."""
+    if span is None:
+        return []
+    first, last = span
+    return [day for day, labels in diary.items() if labels[0].start < last and labels[-1].end > first][-most:]
 
 
 def without_days(labels: Iterable[Label], days: Iterable[date], zone: ZoneInfo) -> list[Label]:

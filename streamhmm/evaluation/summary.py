@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from streamhmm.evaluation.calibration import expected_error
+from streamhmm.evaluation.calibration import Band, expected_error
 from streamhmm.evaluation.cross_validation import Evaluation
 from streamhmm.evaluation.scores import Scores
 from streamhmm.home import HOUR, MINUTE
@@ -10,6 +10,7 @@ from streamhmm.home import HOUR, MINUTE
 _GRADES = ((0.85, "very good"), (0.7, "good"), (0.5, "fair"), (0.0, "poor"))
 _NOTABLE_SHARE = 0.1
 _HONEST_WITHIN = 0.05
+_TELLING_MINUTES = 60  # labelled; fewer say nothing about confidence
 
 
 class Row(NamedTuple):
@@ -46,9 +47,6 @@ def rows(evaluation: Evaluation) -> list[Row]:
 
 
 def figures(evaluation: Evaluation) -> list[Figure]:
-    error = expected_error(evaluation.calibration)
-    excess = sum(band.minutes * (band.confidence - band.right) for band in evaluation.calibration)
-    verdict = "tends to be too sure" if excess > 0 else "tends to be too modest"
     return [
         Figure(
             percent(evaluation.scores.accuracy),
@@ -60,12 +58,7 @@ def figures(evaluation: Evaluation) -> list[Figure]:
             "Mean score (F1)",
             "From 0 to 1. A short activity counts as much as a long one.",
         ),
-        Figure(
-            f"{error:.3f}",
-            "Calibration error",
-            f"Its confidence is off by {100 * error:.1f} points on average, "
-            f"{'so you can rely on it' if error <= _HONEST_WITHIN else f'and {verdict}'}.",
-        ),
+        _calibration(evaluation.calibration),
     ]
 
 
@@ -111,8 +104,20 @@ def duration(seconds: float) -> str:
     return f"{seconds / MINUTE:.0f} min" if seconds >= MINUTE else f"{seconds:.0f} s"
 
 
+def _calibration(bands: list[Band]) -> Figure:
+    title = "Calibration error"
+    if sum(band.minutes for band in bands) < _TELLING_MINUTES:
+        return Figure("-", title, "It takes an hour of labels to tell whether its confidence is honest.")
+    error = expected_error(bands)
+    excess = sum(band.minutes * (band.confidence - band.right) for band in bands)
+    leaning = "and tends to be too sure" if excess > 0 else "and tends to be too modest"
+    verdict = "so you can rely on it" if error <= _HONEST_WITHIN else leaning
+    meaning = f"Its confidence is off by {100 * error:.1f} points on average, {verdict}."
+    return Figure(f"{error:.3f}", title, meaning)
+
+
 def _grade(evaluation: Evaluation, name: str) -> str:
-    if sum(any(label.activity == name for label in day.labelled) for day in evaluation.days) < 2:
+    if len({day.fold for day in evaluation.days for label in day.labelled if label.activity == name}) < 2:
         return "label more days"  # the model that was tested on it had no example to learn from
     return next(grade for least, grade in _GRADES if evaluation.scores.f1(name) >= least)
 

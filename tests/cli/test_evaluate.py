@@ -31,6 +31,22 @@ def test_the_journal_gives_the_same_figures_as_its_files(run):
     assert run("evaluate").stdout == on_files
 
 
+def test_without_a_configuration_kinds_are_guessed_as_in_training(run):
+    Path("bare.toml").write_text('timezone = "UTC"')
+    guessed, configured = (
+        run(f"evaluate events.csv --labels labels.csv --config {name}.toml") for name in ("bare", "home")
+    )
+    assert "very good" in guessed.stdout
+    assert guessed.stdout == configured.stdout
+
+
+def test_labels_after_the_journal_s_end_are_passed_over(run):
+    run("import events.csv labels.csv")
+    with Path("labels.csv").open("a") as labels:
+        labels.write("2025-02-01T00:00:00,2025-09-01T00:00:00,away\n")
+    assert "over 3 days" in run("evaluate --labels labels.csv").stdout
+
+
 def test_the_report_is_private(run):
     (report := Path("report.html")).touch(mode=0o644)
     run("evaluate events.csv --labels labels.csv --days 2 --report report.html")

@@ -7,7 +7,7 @@ from streamhmm.evaluation import cross_validation
 from streamhmm.evaluation.cross_validation import evaluate
 from streamhmm.evaluation.days import by_day
 from streamhmm.evaluation.report import render_report
-from streamhmm.evaluation.summary import rows
+from streamhmm.evaluation.summary import figures, rows
 from streamhmm.home import DAY, HOUR, Label, State, local_date
 from streamhmm.learning import train
 from streamhmm.simulation import THREE_SENSORS, simulate
@@ -40,10 +40,25 @@ def test_only_labelled_time_is_scored():
     assert scores.recall("sleeping") > 0.9
 
 
-def test_an_activity_from_one_day_cannot_be_judged():
-    noon = SIMULATED.midnight(2) + 12 * HOUR
-    labels = sorted([*NIGHTS, Label(noon, noon + HOUR, "piano")])
-    piano = rows(evaluate(SIMULATED.readings, labels, HOME, max_days=4))[-1]
+def at_noon(days, seconds):
+    noons = (SIMULATED.midnight(day) + 12 * HOUR + 5 for day in days)
+    return [Label(noon, noon + seconds, "piano") for noon in noons]
+
+
+def test_labels_after_the_last_event_do_not_crowd_out_the_others():
+    labels = [*NIGHTS[:3], Label(SIMULATED.end + DAY, SIMULATED.end + 200 * DAY, "away")]
+    assert evaluate(SIMULATED.readings, labels, HOME) == evaluate(SIMULATED.readings, NIGHTS[:3], HOME)
+
+
+def test_a_few_seconds_of_labels_do_not_vouch_for_the_confidence():
+    calibration = figures(evaluate(SIMULATED.readings, at_noon([1, 2], 1), HOME))[-1]
+    assert calibration.value == "-"
+    assert "an hour of labels" in calibration.meaning
+
+
+@pytest.mark.parametrize("days", [[2], [0, 5]])
+def test_an_activity_whose_days_are_held_out_together_cannot_be_judged(days):
+    piano = rows(evaluate(SIMULATED.readings, sorted(NIGHTS + at_noon(days, HOUR)), HOME))[-1]
     assert (piano.activity, piano.found, piano.grade) == ("piano", 0, "label more days")
 
 
