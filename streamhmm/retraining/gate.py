@@ -71,7 +71,7 @@ class Gate:
             return Verdict(True, f"agreed better with {kinds}")
         if not must_gain:
             return Verdict(True, f"kept to {kinds}")
-        # Anything learned foresees the sensors better than the starting model does, right or wrong.
+        # Anything learned foresees the sensors better than the starting model, so that alone is no gain.
         is_proven = len(self._days) >= TELLING_DAYS and new.kinds > start.kinds + TOLERANCE
         if (old != start or is_proven) and new.log_likelihood > old.log_likelihood:
             return Verdict(True, f"foresaw the sensors better, and kept to {kinds}")
