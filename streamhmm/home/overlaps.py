@@ -39,3 +39,14 @@ def overlaps(labels: Sequence[Label], episodes: Iterable[Episode | Label]) -> It
                 Label(max(label.start, episode.start), min(label.end, end), label.activity),
                 episode.activity,
             )
+
+
+def merged(stretches: Iterable[tuple[float, float]]) -> list[tuple[float, float]]:
+    """In order, with those that touch made one, and without empty ones."""
+    whole: list[tuple[float, float]] = []
+    for start, end in sorted(stretches):
+        if whole and start <= whole[-1][1]:
+            whole[-1] = whole[-1][0], max(whole[-1][1], end)
+        elif start < end:
+            whole.append((start, end))
+    return whole

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from streamhmm.home import Reading, State
+from streamhmm.home.overlaps import merged
 
 
 def blank_out(
@@ -13,7 +14,7 @@ def blank_out(
     Pass the home's `sensors`, or one that has not yet spoken will seem to be available and quiet.
     """
     states = dict.fromkeys(sensors, State.OFF)
-    edges = [edge for stretch in _merged(stretches) for edge in stretch][::-1]
+    edges = [edge for stretch in merged(stretches) for edge in stretch][::-1]
     first = True
     for reading in readings:
         while edges and edges[-1] <= reading.time:
@@ -31,13 +32,3 @@ def blank_out(
 
 def _restated(states: dict[str, State], time: float, *, blank: bool) -> list[Reading]:
     return [Reading(time, sensor, State.UNAVAILABLE if blank else state) for sensor, state in states.items()]
-
-
-def _merged(stretches: Iterable[tuple[float, float]]) -> list[list[float]]:
-    merged: list[list[float]] = []
-    for start, end in sorted(stretches):
-        if merged and start <= merged[-1][1]:
-            merged[-1][1] = max(merged[-1][1], end)
-        elif start < end:
-            merged.append([start, end])
-    return merged

@@ -18,7 +18,8 @@ COMPLETE = 0.8  # of the time that a diary must tell, for activities that it nev
 _BUILT_IN = {meaning.value: meaning for meaning in BuiltIn}
 # The first that is found at the start of one of a name's words decides.
 _WORDS = {
-    None: "dishes|clean|laundry|medic|pill|enter|arriv|return|wake|make bed",
+    None: "dishes|clean|laundry|medic|pill|enter|arriv|return|wake|trash|rubbish|bins|work out"
+    "|(make|change|leave|out of) bed",
     BuiltIn.TOILETING: r"toilet|wc\b|loo\b",
     BuiltIn.SHOWERING: r"shower|bath\b|bathe|bathing",
     BuiltIn.GROOMING: "groom|teeth|shav|hygiene",
@@ -32,15 +33,17 @@ _PARTS = re.compile(r"\b(nap|napping|siesta|breakfast|lunch|dinner|supper|snack|
 
 
 def choose_activities(
-    start: Model, labels: Sequence[Label], recording: Recording
+    start: Model, labels: Sequence[Label], recording: Recording, *, may_drop: bool
 ) -> dict[str, BuiltIn | None]:
-    """The starting model's activities and the labels', with their meanings. `idle` is always the last."""
+    """The starting model's activities and the labels', with their meanings. `idle` is always the last.
+
+    With `may_drop`, a complete diary does away with the built-in activities that it never names.
+    """
     named = sorted({label.activity for label in labels})
     activities = {name: start.meanings.get(name) for name in start.activities}
     if new := [name for name in named if name not in activities]:
         activities |= _meanings(new, labels, recording)
-    told = Diary(labels, named).at((recording.steps + 0.5) * STEP) != UNTOLD
-    complete = len(told) > 24 * 60 and told.mean() >= COMPLETE
+    complete = may_drop and _is_complete(Diary(labels, named), recording)
     for name in _BUILT_IN.keys() - named:
         if name in activities and (_is_replaced(name, activities) or (complete and name != BuiltIn.IDLE)):
             del activities[name]
@@ -49,6 +52,13 @@ def choose_activities(
             f"the labels make {len(activities)} activities, and a model can have {MAX_ACTIVITIES}"
         )
     return dict(sorted(activities.items(), key=lambda item: item[1] is BuiltIn.IDLE))
+
+
+def _is_complete(diary: Diary, recording: Recording) -> bool:
+    told = diary.at((recording.steps + 0.5) * STEP) != UNTOLD
+    # One label can cover most of the time, such as a holiday's, but not most of what happened.
+    is_eventful = 2 * told[recording.stirred].sum() >= recording.stirred.sum()
+    return bool(len(told) > 24 * 60 and told.mean() >= COMPLETE and is_eventful)
 
 
 def _is_replaced(built_in: str, activities: Mapping[str, BuiltIn | None]) -> bool:

@@ -40,8 +40,8 @@ def train(
     With `half_life_days`, a day counts half as much as one that is that much more recent.
     """
     recording = Recording(readings, home)
-    start = adapt(start, home) if start else day_one_model(home)
-    prior = adapt(start, home, choose_activities(start, labels, recording))
+    base = adapt(start, home) if start else day_one_model(home)
+    prior = adapt(base, home, choose_activities(base, labels, recording, may_drop=start is None))
     if not len(recording.steps):
         log.warning("There are no events from an available sensor, so nothing was learned.")
         return prior
@@ -95,7 +95,8 @@ def _shows_a_routine(model: Model, recording: Recording, *diaries: Diary) -> boo
 
 
 def _recency(steps: Array, told: Array, half_life_days: float | None) -> Array:
-    days = (steps[-1] - steps) * STEP / DAY
-    return np.asarray(
-        np.maximum(0.5 ** (days / (half_life_days or np.inf)), OLDEST_LABEL_WORTH * told + 1e-6)
+    # No one gap counts for more than a halving, or a row with a wild date would outweigh all before it.
+    halvings = (
+        (np.diff(steps, prepend=steps[0]) * STEP / DAY / (half_life_days or np.inf)).clip(max=1).cumsum()
     )
+    return np.asarray(np.maximum(0.5 ** (halvings[-1] - halvings), OLDEST_LABEL_WORTH * told + 1e-6))

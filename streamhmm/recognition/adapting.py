@@ -25,7 +25,8 @@ def adapt(model: Model, home: Home, activities: Mapping[str, BuiltIn | None] | N
     kept = match(activities, model.activities)
     new, old = ((np.array(each, int)[:, None] * PHASES + np.arange(PHASES)).ravel() for each in kept)
     fresh.timing[:, new] = model.timing[:, old]
-    fresh.moves[np.ix_(new, new)] = model.moves[np.ix_(old, old)]
+    if len(activities) > 1:  # a lone activity must follow itself
+        fresh.moves[np.ix_(new, new)] = model.moves[np.ix_(old, old)]
     if fresh.activities != model.activities:
         fresh.moves[:] /= fresh.moves.sum(axis=1, keepdims=True)
     names = home.current_names

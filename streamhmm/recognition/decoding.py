@@ -65,7 +65,7 @@ class Decoder:
         path = WindowedViterbi(Dynamics(np.ones(states), np.ones((states, states))), None, arrays).finish()
         shares = self._blank_window(len(self._window.steps)).shares
         np.add.at(shares.T, heirs, self._window.shares.T)
-        self._window = self._window._replace(shares=shares)
+        self._window = self._window._replace(shares=np.minimum(shares, SHARES))  # each was rounded
         self._settle(heirs[path // PHASES])
         self._restart()
 

@@ -7,6 +7,7 @@ neither side of a comparison has seen the days it is judged on.
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from streamhmm.config import Config
@@ -14,6 +15,7 @@ from streamhmm.errors import UserError
 from streamhmm.home import DAY, BuiltIn
 from streamhmm.learning import train
 from streamhmm.recognition import Model
+from streamhmm.recognition.adapting import adapt
 from streamhmm.retraining.gate import MOST_HELD_OUT, Gate, has_strayed
 from streamhmm.retraining.material import Material, Stretch
 from streamhmm.storage.database import Database
@@ -122,9 +124,14 @@ class _Contest:
         stretches = self._material.around_labels()
         if not self._material.labels_in(stretches):
             return refusal
-        model = self._train(stretches, self._current)
+        # The trial stays the base, or every new label would have all the earlier ones counted again.
+        base = adapt(self._current_trial, self._material.home)
+        model = self._train(stretches, base)
+        if base.live:  # these hours are no fair sample of the days, so only a new name may change classifiers
+            taught = base if model.activities == base.activities else model
+            model = replace(model, live=taught.live, hindsight=taught.hindsight, labelled=base.labelled)
         reason = f"{refusal.reason} So it learned from your labels alone."
-        return _Proposal(Outcome.ADOPTED, reason, (model, model))
+        return _Proposal(Outcome.ADOPTED, reason, (model, self._current_trial))
 
     def _train(self, stretches: Sequence[Stretch], start: Model | None) -> Model:
         readings, labels = self._material.readings(stretches), self._material.labels_in(stretches)

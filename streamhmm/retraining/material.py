@@ -1,11 +1,12 @@
 """Chooses what to learn from: recent days, and the hours around older labels. Its size is bounded."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain, zip_longest
 from math import inf
 
 from streamhmm.home import DAY, HOUR, Home, Label, Reading, State, day_bounds, local_date
+from streamhmm.home.overlaps import merged
 from streamhmm.storage.database import Database
 from streamhmm.storage.journal import Journal
 from streamhmm.storage.labels import Labels
@@ -37,7 +38,7 @@ class Material:
         self.days = self._recent_days()  # oldest first
 
     def everything(self, until: float = inf) -> list[Stretch]:
-        stretches = _joined([*self.days, *self.around_labels(self.days[0][0] if self.days else inf)])
+        stretches = merged([*self.days, *self.around_labels(self.days[0][0] if self.days else inf)])
         return [(start, min(end, until)) for start, end in stretches if start < until]
 
     def around_labels(self, free_from: float = inf) -> list[Stretch]:
@@ -52,7 +53,7 @@ class Material:
             spent += sum(hour * HOUR < free_from for hour in new)
             if spent >= LABELLED_HOURS:
                 break
-        return _joined((hour * HOUR, min((hour + 1) * HOUR, self._end)) for hour in hours)
+        return merged((hour * HOUR, min((hour + 1) * HOUR, self._end)) for hour in hours)
 
     def labels_in(self, stretches: Sequence[Stretch]) -> list[Label]:
         stored = Labels(self._database)
@@ -69,7 +70,7 @@ class Material:
             yield from (Reading(end, sensor, State.UNAVAILABLE) for sensor in sensors)
 
     def _unskipped(self, stretches: Sequence[Stretch]) -> Iterator[Stretch]:
-        for start, end in _joined(stretches):
+        for start, end in merged(stretches):
             for skip_start, skip_end in self._skipped:
                 if skip_start < end and skip_end > start:
                     if start < skip_start:
@@ -100,13 +101,3 @@ class Material:
             by_activity.setdefault(label.activity, []).append(label)
         latest = Labels(self._database).latest(_LATEST_LABELS).values()
         return filter(None, chain(latest, *zip_longest(*by_activity.values())))
-
-
-def _joined(stretches: Iterable[Stretch]) -> list[Stretch]:
-    joined: list[Stretch] = []
-    for start, end in sorted(stretches):
-        if joined and start <= joined[-1][1]:
-            joined[-1] = joined[-1][0], max(joined[-1][1], end)
-        elif start < end:
-            joined.append((start, end))
-    return joined

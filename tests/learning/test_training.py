@@ -4,7 +4,7 @@ import pytest
 
 from streamhmm.errors import UserError
 from streamhmm.evaluation.scores import score
-from streamhmm.home import DAY, HOUR, UNKNOWN, BuiltIn, Label
+from streamhmm.home import DAY, HOUR, UNKNOWN, BuiltIn, Label, Reading, State
 from streamhmm.learning import blank_out, log_likelihood, train
 from streamhmm.recognition import Model, day_one_model, replay
 from streamhmm.simulation import FLAT, THREE_SENSORS, Shift, simulate
@@ -82,6 +82,33 @@ def test_a_nap_does_not_take_over_the_nights():
     nap = next(e for e in PAST.labels if e.activity == "relaxing" and e.end - e.start > 600)
     model = train(PAST.readings, [nap._replace(activity="nap")], HOME)
     assert score(PAST.labels, replay(model, HOME, PAST.readings)).recall("sleeping") > 0.95
+
+
+def test_a_long_holiday_is_no_complete_diary():
+    holiday = Label(SHORT.end, SHORT.end + 20 * DAY, "away")
+    visits = [
+        Reading(holiday.start + n * DAY / 2, "front_door", State.ON if n % 2 else State.OFF)
+        for n in range(40)
+    ]
+    assert train([*SHORT.readings, *visits], [holiday], HOME).activities == day_one_model(HOME).activities
+
+
+def test_a_row_with_a_wild_date_does_not_outweigh_the_history():
+    wild = [Reading(PAST.end, sensor, State.UNAVAILABLE) for sensor in HOME.sensors]
+    wild += [Reading(PAST.end + 3650 * DAY + later, "fridge", State.ON) for later in (0, 300)]
+    plain, disturbed = (train([*PAST.readings, *more], [], HOME, half_life_days=21) for more in ([], wild))
+    assert f1(disturbed) > f1(plain) - 0.02
+
+
+def test_a_diary_of_nothing_but_idle_gives_nothing_but_idle():
+    model = train(PAST.readings, [Label(PAST.start, PAST.end, "idle")], HOME)
+    assert {episode.activity for episode in replay(model, HOME, SHORT.readings)} == {"idle"}
+
+
+@pytest.mark.parametrize("name", ["out of bed", "Leave_bed", "work out", "take out trash"])
+def test_a_name_that_only_mentions_bed_or_out_replaces_nothing(name):
+    model = train(SHORT.readings, [longest("cooking")._replace(activity=name)], HOME)
+    assert {"sleeping", "away"} <= set(model.activities)
 
 
 def test_a_configured_meaning_wins():

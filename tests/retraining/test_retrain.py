@@ -123,6 +123,35 @@ def test_one_label_under_a_new_name_always_reaches_the_model(
     assert "knitting" in model_in_use(database, config)[1].activities
 
 
+def test_one_long_label_does_not_do_away_with_the_other_activities(config, database, live):
+    live(LIFE, 0, 3)
+    Labels(database).add(Label(LIFE.midnight(1), LIFE.midnight(3), "away"))
+    retrain(config, database, NOW)
+    assert model_in_use(database, config)[1].activities == day_one_model(LIFE.home).activities
+
+
+def test_labels_given_one_by_one_count_once_each(config, database, live):
+    live(LIFE, 0, 3)
+    labels = [latest(name, 3) for name in ("cooking", "sleeping", "toileting")]
+    for label in labels:
+        Labels(database).add(label)
+        retrain(config, database, NOW)
+    one_by_one = model_in_use(database, config)[1]
+    Labels(database).add(labels[0])
+    retrain(config, database, NOW)
+    assert model_in_use(database, config)[1].fingerprint == one_by_one.fingerprint
+
+
+def test_right_labels_do_no_harm_when_the_gate_is_shut(config, database, trained, shut_gate):
+    shut_gate()
+    for label in [each for each in LIFE.labels if each.end < LIFE.midnight(9) and each.activity != "idle"][
+        -10:
+    ]:
+        Labels(database).add(label)
+    assert "labels alone" in retrain(config, database, NOW).reason
+    assert f1(model_in_use(database, config)[1]) > f1(trained) - 0.03
+
+
 def test_a_label_that_is_undone_is_unlearned_whatever_the_gate_says(config, database, live, shut_gate):
     live(LIFE, 0, 9)
     shut_gate()
