@@ -1,4 +1,4 @@
-"""`streamhmm alerts`"""
+"""streamhmm alerts"""
 
 from collections.abc import Iterator
 from datetime import datetime

@@ -1,4 +1,4 @@
-"""`streamhmm replay`"""
+"""streamhmm replay"""
 
 import gc
 import sys

@@ -2,7 +2,6 @@
 
 import shutil
 import sys
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import cached_property
@@ -14,7 +13,7 @@ from typing import TextIO
 from streamhmm.errors import UserError
 from streamhmm.history.dates import DateReader
 from streamhmm.history.names import SensorNames
-from streamhmm.history.options import DEFAULTS, ReadOptions
+from streamhmm.history.options import ReadOptions
 from streamhmm.history.problems import Problems
 from streamhmm.history.times import TimeReader
 from streamhmm.home import Home
@@ -79,17 +78,14 @@ class Source:
 
     @contextmanager
     def _open(self) -> Iterator[TextIO]:
-        is_utf16 = self.signature.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
-        encoding = (
-            "utf-16" if is_utf16 and self._options.encoding == DEFAULTS.encoding else self._options.encoding
-        )
+        encoding = self._options.encoding
         try:
             with self.path.open(encoding=encoding) as stream:
                 yield stream
         except UnicodeError:
             raise UserError(
                 f"{self.name}: this is not {encoding.removesuffix('-sig').upper()} text. Save it as "
-                "'CSV UTF-8', or name its encoding, such as --encoding cp1252"
+                "'CSV UTF-8', or name its encoding, such as --encoding cp1252 or --encoding utf-16"
             ) from None
 
 

@@ -78,6 +78,7 @@ def test_skipped_rows_are_still_reported(file, caplog):
         (LABELS, "holds labels"),
         ("date," + CLEAN.replace("2026-03-04T", ","), "line 2: '07:15:02' has no date"),
         (CLEAN.replace("bed", "sofá").encode("cp1252"), "not UTF-8 text.*--encoding"),
+        (CLEAN.encode("utf-16"), "not UTF-8 text.*--encoding utf-16"),
         (gzip.compress(CLEAN.encode(), mtime=0), "workbook or an archive"),
         (b"PK\x03\x04\x14\x00\x06\x00\x08\x00\xe4", "workbook or an archive"),
         (CLEAN.replace("bed", '"bed'), "line 2: a quotation mark"),
@@ -97,12 +98,6 @@ def test_refusals_name_the_cause(file, content, message):
 def test_another_encoding_can_be_named(file):
     path = file(CLEAN.replace("bed", "sofá").encode("cp1252"))
     assert next(read_events(path, BARE, ReadOptions(encoding="cp1252"))).sensor == "sofá"
-
-
-@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
-def test_utf_16_is_known_by_its_mark(file, encoding):
-    marked = file(f"\ufeff{CLEAN}".encode(encoding), "marked")
-    assert list(read_events(marked, HOME)) == list(read_events(file(CLEAN), HOME))
 
 
 def test_a_pipe_can_be_read(tmp_path):
