@@ -118,12 +118,10 @@ def report(case: LabelledHome, every: int) -> None:
             new, old = (Scores(confusion(case, each, night, ahead)).mean_f1 for each in (model, day_one))
             gains.append(new - old)
     before, after = Scores(unchanged).mean_f1, Scores(lived).mean_f1
-    gains = gains or [0]
-    print(
-        f"{case.name:14} {adopted:3}/{len(times):<4} {before:8.3f} {after:9.3f}"
-        f" {fmean(gains):+10.3f} {min(gains):+6.3f} {gains[-1]:+6.3f}",
-        flush=True,
+    gained = (
+        f"{fmean(gains):+10.3f} {min(gains):+6.3f} {gains[-1]:+6.3f}" if gains else "  none adopted in time"
     )
+    print(f"{case.name:14} {adopted:3}/{len(times):<4} {before:8.3f} {after:9.3f} {gained}", flush=True)
 
 
 if __name__ == "__main__":
