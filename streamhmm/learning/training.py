@@ -33,11 +33,13 @@ def train(
     *,
     start: Model | None = None,
     half_life_days: float | None = None,
+    excerpts: bool = False,
 ) -> Model:
     """Labels must not overlap, and time that they leave out is unknown. The result is deterministic.
 
     `start` takes the day-one model's place: it keeps its names, and whatever the new data does not overturn.
     With `half_life_days`, a day counts half as much as one that is that much more recent.
+    `excerpts` are no fair sample of the days, so only a new name may change the start's classifiers.
     """
     recording = Recording(readings, home)
     base = adapt(start, home) if start else day_one_model(home)
@@ -54,6 +56,9 @@ def train(
     model = fit_probabilities(prior, recording, diary, weights)
     if model.live and not told.any():
         return model  # its own answers would teach the classifiers nothing new
+    is_unfair = excerpts and model.live is not None
+    if is_unfair and model.activities == base.activities:
+        return model
     guessed = _sure_answers(model, recording)
     if not (model.live or _shows_a_routine(model, recording, diary, guessed)):
         return model
@@ -63,7 +68,8 @@ def train(
         )
         for earlier, hindsight in ((model.live, False), (model.hindsight, True))
     )
-    return replace(model, live=live, hindsight=hindsight, labelled=max(model.labelled, float(told.mean())))
+    labelled = model.labelled if is_unfair else max(model.labelled, float(told.mean()))
+    return replace(model, live=live, hindsight=hindsight, labelled=labelled)
 
 
 def log_likelihood(model: Model, home: Home, readings: Iterable[Reading]) -> float:
@@ -95,8 +101,7 @@ def _shows_a_routine(model: Model, recording: Recording, *diaries: Diary) -> boo
 
 
 def _recency(steps: Array, told: Array, half_life_days: float | None) -> Array:
+    gap_days = np.diff(steps, prepend=steps[0]) * STEP / DAY
     # No one gap counts for more than a halving, or a row with a wild date would outweigh all before it.
-    halvings = (
-        (np.diff(steps, prepend=steps[0]) * STEP / DAY / (half_life_days or np.inf)).clip(max=1).cumsum()
-    )
+    halvings = (gap_days / (half_life_days or np.inf)).clip(max=1).cumsum()
     return np.asarray(np.maximum(0.5 ** (halvings[-1] - halvings), OLDEST_LABEL_WORTH * told + 1e-6))

@@ -7,7 +7,6 @@ neither side of a comparison has seen the days it is judged on.
 
 import logging
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from streamhmm.config import Config
@@ -15,7 +14,6 @@ from streamhmm.errors import UserError
 from streamhmm.home import DAY, BuiltIn
 from streamhmm.learning import train
 from streamhmm.recognition import Model
-from streamhmm.recognition.adapting import adapt
 from streamhmm.retraining.gate import MOST_HELD_OUT, Gate, has_strayed
 from streamhmm.retraining.material import Material, Stretch
 from streamhmm.storage.database import Database
@@ -125,14 +123,11 @@ class _Contest:
         if not self._material.labels_in(stretches):
             return refusal
         # The trial stays the base, or every new label would have all the earlier ones counted again.
-        base = adapt(self._current_trial, self._material.home)
-        model = self._train(stretches, base)
-        if base.live:  # these hours are no fair sample of the days, so only a new name may change classifiers
-            taught = base if model.activities == base.activities else model
-            model = replace(model, live=taught.live, hindsight=taught.hindsight, labelled=base.labelled)
+        model = self._train(stretches, self._current_trial, excerpts=True)
         reason = f"{refusal.reason} So it learned from your labels alone."
         return _Proposal(Outcome.ADOPTED, reason, (model, self._current_trial))
 
-    def _train(self, stretches: Sequence[Stretch], start: Model | None) -> Model:
+    def _train(self, stretches: Sequence[Stretch], start: Model | None, *, excerpts: bool = False) -> Model:
         readings, labels = self._material.readings(stretches), self._material.labels_in(stretches)
-        return train(readings, labels, self._material.home, start=start, half_life_days=HALF_LIFE_DAYS)
+        home = self._material.home
+        return train(readings, labels, home, start=start, half_life_days=HALF_LIFE_DAYS, excerpts=excerpts)
