@@ -1,10 +1,9 @@
 """Tests each labelled day on a model that has seen neither its labels nor its events."""
 
 from bisect import bisect_right
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, timedelta
-from itertools import islice, pairwise
+from itertools import pairwise
 from math import inf
 from typing import NamedTuple
 
@@ -45,7 +44,7 @@ def evaluate(
 ) -> Evaluation:
     """Cross-validate on the latest `max_days` labelled days that the readings reach."""
     tape, diary = Tape(readings), by_day(labels, home.zone)
-    dates = latest_days(diary, _span(tape), max_days)
+    dates = latest_days(diary, tape.span(), max_days)
     if len(dates) < 2:
         raise UserError(
             "evaluating needs labels on at least two days that have events, one to learn from and one to "
@@ -79,11 +78,6 @@ def _around(dates: list[date], readings: Iterable[Reading], home: Home) -> list[
     near = sorted({day + timedelta(shift) for day in dates for shift in (-1, 0, 1)})
     bounds = [(-inf, -inf), *(day_bounds(day, home.zone) for day in near), (inf, inf)]
     return list(blank_out(readings, [(a[1], b[0]) for a, b in pairwise(bounds)], home.sensors))
-
-
-def _span(tape: Tape) -> tuple[float, float] | None:
-    ends = [*islice(tape.play(), 1), *deque(tape.play(), maxlen=1)]
-    return (ends[0][0], ends[1][0]) if ends else None
 
 
 def _verdicts(

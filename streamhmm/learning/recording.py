@@ -27,6 +27,9 @@ class Tape:
             self._codes.append(codes.setdefault((sensor, state), len(codes)))
         self.sensors, self._states = [sensor for sensor, _ in codes], [state for _, state in codes]
 
+    def span(self) -> tuple[float, float] | None:
+        return (self._times[0], self._times[-1]) if self._times else None
+
     def play(self, delay: float = 0) -> Iterator[Reading]:
         times = map(float(delay).__add__, self._times)
         sensors, states = (map(table.__getitem__, self._codes) for table in (self.sensors, self._states))
