@@ -48,6 +48,7 @@ def hourly(
     minutes = np.empty((*starts.shape, len(Doing)), np.intp)
     for day, hours in enumerate(starts):  # all days at once would take megabytes of fresh memory
         codes = timeline.codes_at(hours[:, None] + _MINUTES_OF_AN_HOUR)
+        # Faster than one_hot, which would leave the sum an axis that is not the last.
         minutes[day] = (codes[:, None] == np.arange(len(Doing))[:, None]).sum(axis=2)
     known = (2 * minutes.sum(axis=2) > len(_MINUTES_OF_AN_HOUR)) & (starts + HOUR <= end)
     return np.where(known, minutes.argmax(axis=2), MISSING)
